@@ -151,4 +151,4 @@ class Draft:
                 before += facts.rows_about(rows, changed)
                 after += facts.concept_rows(scheme, self.language(scheme), changed)
         own, following = ChangeSet.between(before, after), self.classifications.changes()
-        return ChangeSet(own.removed + following.removed, own.added + following.added)
+        return own + following

@@ -80,6 +80,10 @@ class ChangeSet:
     def __bool__(self) -> bool:
         return bool(self.removed or self.added)
 
+    def __add__(self, other: "ChangeSet") -> "ChangeSet":
+        """Both changes, which must not touch the same row."""
+        return ChangeSet(self.removed + other.removed, self.added + other.added)
+
     def inverse(self) -> "ChangeSet":
         return ChangeSet(self.added, self.removed)
 

@@ -236,6 +236,11 @@ EDGES = (
 TABLES: tuple[Table, ...] = (*NODES, *EDGES)
 UNVERSIONED: tuple[Table, ...] = tuple(table for table in NODES if not table.versioned)
 VERSIONED = tuple(table for table in TABLES if table not in UNVERSIONED)
+RECORD_TABLES = (RECORD, IN_COLLECTION, CLASSIFIED_AS)
+EPISODE_TABLES = (EPISODE, HAS_EPISODE, EPISODE_CLASSIFIED_AS)
+HELD_TABLES = (*RECORD_TABLES, *EPISODE_TABLES)
+"""The bulk of the graph, which is read a collection at a time, and which each collection holds in its own way."""
+OUTLINE_TABLES = tuple(table for table in TABLES if table not in HELD_TABLES)
 
 # A store's own bookkeeping. It is in the database beside the tables above, but never in a `Graph`.
 STATE = Nodes("Workspace", {"format": INTEGER, "revision": INTEGER, "writes": INTEGER, "rewrites": INTEGER})

@@ -47,6 +47,17 @@ class Recorded:
     """False if `changes.added` holds only identities, with every other column null."""
 
 
+@dataclass(frozen=True)
+class Outline:
+    """The graph at one version, with its bulk left until it is wanted."""
+
+    version: Version
+    graph: Graph
+    """The `OUTLINE_TABLES`."""
+    held: Callable[[Sequence[str]], Graph]
+    """The `HELD_TABLES`, with at least these collections' rows. It may raise `Conflict` after a later revision."""
+
+
 class Store(Protocol):
     """Every method is safe to call from any thread. A write returns only once it is durable."""
 
@@ -62,6 +73,8 @@ class Store(Protocol):
 
         Rows come in no particular order.
         """
+
+    def outline(self) -> Outline: ...
 
     def commit(self, changes: ChangeSet, entry: Entry, *, progress: Progress = silent) -> Version:
         """Apply and record `changes`, all or nothing. Raises `Conflict` unless the store is at `entry.revision - 1`."""

@@ -13,7 +13,16 @@ import polars as pl
 from kinpath.errors import BadInput, NotFound, unknown
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.frames import FEW, starting_with
-from kinpath.graph.schema import CLASSIFIED_AS, EPISODE, EPISODE_CLASSIFIED_AS, IN_COLLECTION, RECORD, key
+from kinpath.graph.schema import (
+    CLASSIFIED_AS,
+    EPISODE,
+    EPISODE_CLASSIFIED_AS,
+    EPISODE_TABLES,
+    HELD_TABLES,
+    IN_COLLECTION,
+    RECORD,
+    key,
+)
 from kinpath.kernels import Ints, Mask, rows_of
 from kinpath.queries.cells import unpack
 from kinpath.queries.definition import Definition
@@ -22,12 +31,8 @@ from kinpath.queries.similarity.fields.base import Column, Field, Schemes
 from kinpath.queries.similarity.fields.concepts import BETWEEN, UNMATCHED, ConceptsColumn
 from kinpath.queries.similarity.fields.timeline import TimelineColumn
 from kinpath.queries.timelines.layout import TIMELINE
-from kinpath.queries.timelines.packed import EPISODE_TABLES, Packed, episode_rows
+from kinpath.queries.timelines.packed import Packed, episode_rows
 from kinpath.words import caseless
-
-RECORD_TABLES = (RECORD, IN_COLLECTION, CLASSIFIED_AS)
-HELD_TABLES = (*RECORD_TABLES, *EPISODE_TABLES)
-"""The part of the graph that collections hold, more compactly than as rows."""
 
 Columns = Mapping[str, Column[Any, Any]]
 _KEPT = ("id", "title", "cells", "unmatched", "imported")

@@ -1,6 +1,6 @@
 """One revision of the graph, held for reading. It never changes: a change set yields the next one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,22 +8,22 @@ import numpy as np
 from kinpath.access import Principal
 from kinpath.errors import NotFound, unknown
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import COLLECTION, LEFT_OUT_OF, TABLES, key
-from kinpath.queries.collection import HELD_TABLES, Collection
+from kinpath.graph.schema import COLLECTION, HELD_TABLES, LEFT_OUT_OF, OUTLINE_TABLES, VERSIONED, key
+from kinpath.graph.store import Outline
+from kinpath.queries.collection import Collection
 from kinpath.queries.definition import Definition
+from kinpath.queries.on_demand import OnDemand
 from kinpath.queries.pathways.rows import PathwayRows, pathways_after, rows_of_collection
 from kinpath.queries.similarity.profiles import profiles_seen
 from kinpath.taxonomies.building import build_schemes, schemes_touched
 from kinpath.taxonomies.scheme import Scheme
-
-_OTHER_TABLES = tuple(table for table in TABLES if table not in HELD_TABLES)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     revision: int
     graph: Graph
-    """Every table but those that the collections hold."""
+    """The `OUTLINE_TABLES`. The collections hold the rest."""
     schemes: Mapping[str, Scheme]
     collections: Mapping[str, Collection]
     pathways: Mapping[str, PathwayRows] = field(default_factory=dict)
@@ -31,12 +31,34 @@ class Snapshot:
     _views: dict[frozenset[str], "Snapshot"] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
-    def build(revision: int, graph: Graph) -> "Snapshot":
-        return Snapshot(0, Graph(), {}, {}).after(ChangeSet(added=graph), revision)
+    def of(outline: Outline) -> "Snapshot":
+        """Its collections are read when first wanted, which must be before the store's next revision."""
+        graph = outline.graph
+        schemes = build_schemes(graph, {}, schemes_touched(ChangeSet(added=graph)))
+        definitions = dict(graph[COLLECTION].sort("key").iter_rows())
+
+        def read(ids: Sequence[str]) -> dict[str, Collection]:
+            rows = outline.held(ids)
+            return {
+                id: Collection.build(
+                    id, Definition.model_validate_json(definitions[id]), rows_of_collection(rows, id), schemes
+                ).leaving_out(_left_out(graph, id))
+                for id in ids
+            }
+
+        pathways = pathways_after({}, ChangeSet(), graph, definitions)
+        return Snapshot(outline.version.revision, graph, schemes, OnDemand(list(definitions), read), pathways)
+
+    def read_whole(self) -> None:
+        """Read whatever is still in the store, before that changes or is closed."""
+        self.collections.values()
 
     def after(self, changes: ChangeSet, revision: int) -> "Snapshot":
         """The snapshot that `changes` lead to, sharing all that they leave alone."""
-        graph = self.graph.after(changes.only(*_OTHER_TABLES))
+        graph = self.graph.after(changes.only(*OUTLINE_TABLES))
+        if revision == self.revision and not changes.only(*VERSIONED):
+            return replace(self, graph=graph)
+        self.read_whole()
         touched = schemes_touched(changes)
         schemes = build_schemes(graph, self.schemes, touched) if touched else self.schemes
         redefined = set(changes.added[COLLECTION]["key"])
@@ -44,15 +66,14 @@ class Snapshot:
         for id, stored in graph[COLLECTION].sort("key").iter_rows():
             own = ChangeSet(rows_of_collection(held.removed, id), rows_of_collection(held.added, id))
             if id not in self.collections:
-                collections[id] = Collection.build(id, Definition.model_validate_json(stored), own.added, schemes)
+                collection = Collection.build(id, Definition.model_validate_json(stored), own.added, schemes)
             elif id in redefined:
-                collections[id] = self.collections[id].after(own, Definition.model_validate_json(stored), schemes)
+                collection = self.collections[id].after(own, Definition.model_validate_json(stored), schemes)
             elif own:
-                collections[id] = self.collections[id].after(own, self.collections[id].definition, schemes)
+                collection = self.collections[id].after(own, self.collections[id].definition, schemes)
             else:
-                collections[id] = self.collections[id].under(schemes)
-            left_out = graph[LEFT_OUT_OF].filter(target=id)["source"] if LEFT_OUT_OF in graph else ()
-            collections[id] = collections[id].leaving_out(frozenset(it.removeprefix(key(id, "")) for it in left_out))
+                collection = self.collections[id].under(schemes)
+            collections[id] = collection.leaving_out(_left_out(graph, id))
         pathways = pathways_after(self.pathways, changes, graph, collections)
         return Snapshot(revision, graph, schemes, collections, pathways)
 
@@ -112,3 +133,8 @@ class Snapshot:
         if not used and hidden.all() and (named or len(scheme)):
             return None
         return scheme.without(hidden)
+
+
+def _left_out(graph: Graph, collection: str) -> frozenset[str]:
+    keys = graph[LEFT_OUT_OF].filter(target=collection)["source"] if LEFT_OUT_OF in graph else ()
+    return frozenset(each.removeprefix(key(collection, "")) for each in keys)

@@ -89,6 +89,7 @@ class Door:
             return planner(snapshot)
 
         if preview:
+            before.read_whole()  # its impact is worked out later, perhaps once the workspace is closed
             return outcome(checked(before), None, before, self.principal)
         plan, entry = self._keeper.commit(checked, author=self.principal.name, comment=comment, progress=progress)
         self._catch_up()

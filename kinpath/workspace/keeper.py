@@ -59,6 +59,7 @@ class Keeper:
         with self._writing:
             for _ in range(MOST_ATTEMPTS):
                 version, before = self._follow()
+                before.read_whole()
                 plan = planner(before)
                 if not plan.changes and scrub is None:
                     return plan, None
@@ -135,8 +136,8 @@ class Keeper:
             if held is not None and self.store.shared and (version := self.store.version()) != held[0]:
                 held = self._replayed(*held, version)
             if held is None:
-                version, graph = self.store.load()
-                held = version, Snapshot.build(version.revision, graph)
+                outline = self.store.outline()
+                held = outline.version, Snapshot.of(outline)
             self._held, self._trusted_until = held, asked + LEASE_SECONDS
             return held
 

@@ -83,8 +83,9 @@ def same(one: Graph, other: Graph):
 
 
 def afresh(workspace):
-    version, graph = workspace._keeper.store.load()
-    return Snapshot.build(version.revision, graph)
+    snapshot = Snapshot.of(workspace._keeper.store.outline())
+    snapshot.read_whole()
+    return snapshot
 
 
 def scheme(workspace, id="subject"):

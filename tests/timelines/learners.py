@@ -63,5 +63,5 @@ def assert_in_step(workspace):
     held = sum((collection.graph() for collection in now.collections.values()), now.graph)
     assert not held.differing(stored)
     assert not stored.differing(held)
-    for id, fresh in Snapshot.build(0, stored).collections.items():
+    for id, fresh in Snapshot.of(workspace._keeper.store.outline()).collections.items():
         assert fresh.episodes().equals(now.collections[id].episodes())

@@ -13,7 +13,7 @@ from kinpath.curation.records.belongings import belongings
 from kinpath.curation.records.rows import Stored, collection_node, rewritten
 from kinpath.errors import BadFile
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import DELETED_RECORD, RECORD, key
+from kinpath.graph.schema import DELETED_RECORD, RECORD, RECORD_TABLES, key
 from kinpath.kernels import rows_of
 from kinpath.loaders.episodes import EpisodeFile
 from kinpath.loaders.records.columns import (
@@ -27,7 +27,6 @@ from kinpath.loaders.records.columns import (
 )
 from kinpath.loaders.steps import StepFiles
 from kinpath.loaders.tables import Table
-from kinpath.queries.collection import RECORD_TABLES
 from kinpath.queries.definition import Definition
 from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings

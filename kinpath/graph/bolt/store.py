@@ -14,9 +14,9 @@ from kinpath.graph.bolt.server import Server
 from kinpath.graph.bolt.state import RECEIPTS, advance_state, current_version, declare, lock_state, read_state
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.reading import reading_only
-from kinpath.graph.schema import CHANGE, CHANGE_PART, UNVERSIONED, VERSIONED, Table
+from kinpath.graph.schema import CHANGE, CHANGE_PART, HELD_TABLES, OUTLINE_TABLES, UNVERSIONED, VERSIONED, Table
 from kinpath.graph.steps import check_ends, check_rows, creating, steps_of
-from kinpath.graph.store import Entry, Recorded, Version
+from kinpath.graph.store import Entry, Outline, Recorded, Version
 from kinpath.progress import Progress, silent
 from kinpath.settings import Settings
 
@@ -62,6 +62,11 @@ class Neo4jStore:
                 self._known_rewrites = end.rewrites
                 return end, graph + unversioned
         raise StoreError("The workspace kept being replaced or imported into while it was read. Try again.")
+
+    def outline(self) -> Outline:
+        """Other processes may write at any time, so all is read now."""
+        version, graph = self.load()
+        return Outline(version, graph.only(*OUTLINE_TABLES), lambda collections: graph.only(*HELD_TABLES))
 
     def commit(self, changes: ChangeSet, entry: Entry, *, progress: Progress = silent) -> Version:
         steps = [*steps_of(changes), *creating(ledger.history_rows([ledger.as_recorded(changes, entry)]))]

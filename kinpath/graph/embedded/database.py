@@ -14,7 +14,7 @@ import polars as pl
 from kinpath.errors import StoreError
 from kinpath.graph.embedded import statements
 from kinpath.graph.files import sync
-from kinpath.graph.schema import CLASSIFIED_AS, INTEGER, STORED, TEXT, Edges, Table
+from kinpath.graph.schema import CLASSIFIED_AS, STORED, Edges, Table
 from kinpath.graph.steps import Step
 from kinpath.progress import Progress
 from kinpath.settings import MEGABYTE, Settings
@@ -24,7 +24,6 @@ LOG = f"{FILE}.wal"
 _ROW_BY_ROW = 40
 _EDGES_SCANNED_PER_ROW = 300
 _ROWS_PER_CONCEPT = 20
-_DIRECT_ROWS = 100
 _ADDRESS_SPACE = 1 << 36
 _SPARE_BYTES = 16 * MEGABYTE
 
@@ -34,7 +33,7 @@ class Database:
 
     def __init__(self, folder: Path, scratch: Path, settings: Settings, *, strict: bool = True) -> None:
         self.folder = folder
-        self._scratch = scratch
+        self.scratch = scratch
         self._log_failed = False
         self._database = ladybug.Database(
             folder / FILE,
@@ -118,7 +117,7 @@ class Database:
             statement = statements.write_row(step.verb, step.table)
             rows = ({f"c{position}": value for position, value in enumerate(row)} for row in step.rows.iter_rows())
             return sum(self.run(statement, row)[0][0] for row in rows)
-        path = self._scratch / "rows.csv"
+        path = self.scratch / "rows.csv"
         try:
             step.rows.write_csv(path, include_header=False, quote_style="non_numeric")
             return int(self.run(statements.write_csv(step.verb, step.table, path))[0][0])
@@ -135,7 +134,7 @@ class Database:
     def fill(self, frames: Mapping[Table, pl.DataFrame], progress: Progress) -> None:
         """Load a fresh file in bulk. It must not be put to use until this returns."""
         done, total = 0, sum(frame.height for frame in frames.values())
-        path = self._scratch / "rows.parquet"
+        path = self.scratch / "rows.parquet"
         for table in STORED:
             if table in frames and frames[table].height:
                 progress("Storing", done, total)
@@ -145,20 +144,6 @@ class Database:
                 done += frames[table].height
         self.run("CHECKPOINT")
         progress("Storing", done, total)
-
-    def export(self, tables: Iterable[Table]) -> dict[Table, pl.DataFrame | Path]:
-        """Each of `tables` that has rows, for `read_exported`: in a scratch file if it is large and there is room."""
-        exported: dict[Table, pl.DataFrame | Path] = {}
-        room = shutil.disk_usage(self.folder).free > 2 * ((self.folder / FILE).stat().st_size + self.log_bytes)
-        for table in tables:
-            if (count := self.count(table)) > _DIRECT_ROWS and room:
-                exported[table] = path = self._scratch / f"{table.name}.parquet"
-                self.run(statements.copy_out(table, path))
-            elif count:
-                names, rows = self.query(statements.scan(table))
-                schema = {name: table.properties.get(name, TEXT if name == "key" else INTEGER) for name in names}
-                exported[table] = pl.DataFrame(rows, schema=schema, orient="row")
-        return exported
 
     @property
     def log_bytes(self) -> int:
@@ -198,24 +183,3 @@ def check_space(folder: Path, frames: Iterable[pl.DataFrame]) -> None:
             f"The disk that holds {folder} has {free // MEGABYTE:,} MB free, and this change needs about "
             f"{needed // MEGABYTE:,} MB. Nothing was written. Free some space and try again."
         )
-
-
-def read_exported(exported: Mapping[Table, pl.DataFrame | Path]) -> dict[Table, pl.DataFrame]:
-    """Each table's rows. An edge's ends share their bytes with the nodes' keys."""
-    frames: dict[Table, pl.DataFrame] = {}
-    keys_by_offset: dict[Table, pl.Series] = {}
-    for table, held in exported.items():
-        frame = pl.read_parquet(held, glob=False) if isinstance(held, Path) else held
-        if isinstance(table, Edges):
-            frame = frame.with_columns(
-                source=keys_by_offset[table.source].gather(frame["source"]),
-                target=keys_by_offset[table.target].gather(frame["target"]),
-            )
-        else:
-            offsets = frame["_offset"]  # Deleted nodes leave holes.
-            rows = pl.zeros(offsets.sort()[-1] + 1, pl.UInt32, eager=True).scatter(
-                offsets, pl.int_range(len(offsets), dtype=pl.UInt32, eager=True)
-            )
-            keys_by_offset[table] = frame["key"].gather(rows)
-        frames[table] = table.frame(frame)
-    return frames

@@ -1,6 +1,7 @@
 """Ladybug's Cypher for each table of the schema."""
 
 import glob
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -65,17 +66,21 @@ def copy_in(table: Table, path: Path) -> str:
     )
 
 
-def scan(table: Table) -> str:
-    """Edges name their ends by offset, which is far quicker than by key; nodes come with theirs."""
+def scan(table: Table, *, properties: bool, collections: Sequence[str] | None) -> str:
+    """Edges name their ends by offset, which is far quicker than by key; nodes come with theirs.
+
+    With `collections`, only the nodes that are in one of them, or the edges from such nodes.
+    """
     if isinstance(table, Edges):
-        columns = ["offset(id(a)) AS source", "offset(id(b)) AS target", *_returned(table)]
+        node, columns = "a", ["offset(id(a)) AS source", "offset(id(b)) AS target"]
     else:
-        columns = ["offset(id(x)) AS _offset", "x.`key` AS `key`", *_returned(table)]
-    return f"MATCH {_any(table)} RETURN {', '.join(columns)}"
+        node, columns = "x", ["offset(id(x)) AS _offset", "x.`key` AS `key`"]
+    where = "" if collections is None else f" WHERE {node}.collection IN [{', '.join(map(_text, collections))}]"
+    return f"MATCH {_any(table)}{where} RETURN {', '.join(columns + _returned(table) if properties else columns)}"
 
 
-def copy_out(table: Table, path: Path) -> str:
-    return f"COPY ({scan(table)}) TO {_text(str(path))}"
+def copy_out(query: str, path: Path) -> str:
+    return f"COPY ({query}) TO {_text(str(path))}"
 
 
 def count(table: Table) -> str:

@@ -7,15 +7,26 @@ from pathlib import Path
 
 import polars as pl
 
-from kinpath.errors import BadInput, StoreError
+from kinpath.errors import BadInput, Conflict, StoreError
 from kinpath.graph import ledger
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.embedded.database import Database, check_space, read_exported
+from kinpath.graph.embedded.database import Database, check_space
+from kinpath.graph.embedded.exporting import export, read_exported
 from kinpath.graph.embedded.folder import Folder
 from kinpath.graph.reading import reading_only
-from kinpath.graph.schema import CHANGE, CHANGE_PART, STATE, TABLES, UNVERSIONED, Table
+from kinpath.graph.schema import (
+    CHANGE,
+    CHANGE_PART,
+    COLLECTION,
+    HELD_TABLES,
+    OUTLINE_TABLES,
+    STATE,
+    TABLES,
+    UNVERSIONED,
+    Table,
+)
 from kinpath.graph.steps import Step, applied, check_ends, check_rows, creating, misfit, steps_of
-from kinpath.graph.store import Entry, Recorded, Version
+from kinpath.graph.store import Entry, Outline, Recorded, Version
 from kinpath.progress import Progress, silent
 from kinpath.settings import MEGABYTE, Settings
 
@@ -52,6 +63,19 @@ class EmbeddedStore:
     def load(self, *, versioned: bool = True) -> tuple[Version, Graph]:
         with self._using("read"):
             return self._version, Graph(self._read(*(TABLES if versioned else UNVERSIONED)))
+
+    def outline(self) -> Outline:
+        with self._using("read"):
+            version, graph = self._version, Graph(self._read(*OUTLINE_TABLES))
+
+        def held(collections: Sequence[str]) -> Graph:
+            with self._using("read"):
+                if (self._version.revision, self._version.rewrites) != (version.revision, version.rewrites):
+                    raise Conflict("The workspace was replaced while it was being read. Try again.")
+                every = len(collections) == graph[COLLECTION].height
+                return Graph(self._read(*HELD_TABLES, collections=None if every else collections))
+
+        return Outline(version, graph, held)
 
     def commit(self, changes: ChangeSet, entry: Entry, *, progress: Progress = silent) -> Version:
         with self._using("written"):
@@ -153,12 +177,12 @@ class EmbeddedStore:
                 self._database.checkpoint()
         self._drop()
 
-    def _read(self, *tables: Table) -> dict[Table, pl.DataFrame]:
-        exported = self._opened().export(tables)
+    def _read(self, *tables: Table, collections: Sequence[str] | None = None) -> dict[Table, pl.DataFrame]:
+        exported = export(self._opened(), tables, collections)
         try:
             if sum(path.stat().st_size for path in exported.values() if isinstance(path, Path)) > MEGABYTE:
                 self._rest()
-            return read_exported(exported)
+            return read_exported(exported, tables)
         finally:
             self._folder.sweep()
 

@@ -16,7 +16,6 @@ from kinpath.queries.similarity.fields.values import TermSets, places_in
 from kinpath.queries.timelines.lanes import Lanes
 from kinpath.queries.timelines.layout import SLOTS, EpisodeLayout, in_order, slot_field
 
-EPISODE_TABLES = (EPISODE, HAS_EPISODE, EPISODE_CLASSIFIED_AS)
 NO_DAY = np.iinfo(np.int32).max
 """A start that is not known, or an end that has not come. Either sorts last."""
 GAP = UNMATCHED * 2
