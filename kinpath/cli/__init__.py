@@ -1,6 +1,8 @@
 """The `kinpath` command. Each module adds one subject's commands, and imports what they need only when they run."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +31,9 @@ SUBJECTS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Most of a short command's objects are its libraries', which live to the end. Scanning them is a tenth of its time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Read apart from the rest, so that it can stand before or after any command.
     shared = argparse.ArgumentParser("kinpath", add_help=False, allow_abbrev=False)
     shared.add_argument("--workspace", metavar="DIR")

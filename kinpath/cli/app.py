@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kinpath.cli.terminal import announcing_compilation, note
+from kinpath.cli.terminal import note
 from kinpath.errors import NotFound
 from kinpath.settings import Settings, workspace_folder
 
@@ -48,6 +48,7 @@ def _root(
 @contextmanager
 def opened(*, create: bool = False, keep: bool = True) -> Iterator["Workspace"]:
     """The chosen workspace. One that is new is made only to `create`, and is in a temporary folder unless to `keep`."""
+    from kinpath.kernels import on_first_compile
     from kinpath.workspace.opening import open
 
     folder, settings = workspace_folder(), Settings.from_environment()
@@ -58,7 +59,9 @@ def opened(*, create: bool = False, keep: bool = True) -> Iterator["Workspace"]:
     with ExitStack() as stack:
         if not (keep or folder.exists()):
             folder = Path(stack.enter_context(TemporaryDirectory()))
-        stack.enter_context(announcing_compilation())
+        stack.enter_context(
+            on_first_compile(lambda: note("Compiling for this machine. This takes a few seconds, once."))
+        )
         workspace = stack.enter_context(open(folder, settings=settings))
         for notice in workspace.notices:
             note(notice)

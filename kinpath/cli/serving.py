@@ -47,13 +47,17 @@ def demo(
 ) -> None:
     """Load invented data into ./kinpath-demo, and serve it."""
     from kinpath.demo.loading import load_demo
+    from kinpath.workspace.warming import compile_kernels
 
     # Invented data goes into the user's own workspace or Neo4j only if they name a workspace for it.
     if not os.environ.get(variable("workspace")):
         os.environ[variable("workspace")] = DEMO_FOLDER
         os.environ.pop(variable("neo4j_uri"), None)
-    with opened(create=True) as workspace, progress_bar() as progress:
-        load_demo(workspace, progress)
+    with progress_bar() as progress:
+        if serving:
+            compile_kernels(progress)
+        with opened(create=True) as workspace:
+            load_demo(workspace, progress)
     note(f"The demo's invented data is in {workspace_folder()}. For other commands, give that as --workspace.")
     if serving:
         _serve(host=host, port=port)

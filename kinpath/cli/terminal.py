@@ -91,23 +91,3 @@ def progress_bar() -> Iterator[Progress]:
         *columns, bars.TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         yield report
-
-
-@contextmanager
-def announcing_compilation() -> Iterator[None]:
-    """Say so when Numba starts compiling, which would otherwise look like a hang."""
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        said = False
-
-        def on_start(self, started: object) -> None:
-            if not self.said:
-                self.said = True
-                note("Compiling for this machine. This takes a few seconds, once.")
-
-        def on_end(self, ended: object) -> None:
-            """Nothing to add."""
-
-    with event.install_listener("numba:compile", Announcer()):
-        yield

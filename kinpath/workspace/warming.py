@@ -1,11 +1,14 @@
 """Doing the slow first-time work ahead of requests, so that no user waits for it."""
 
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from kinpath.access import ANONYMOUS
 from kinpath.errors import StoreError
+from kinpath.kernels import on_first_compile
 from kinpath.progress import Progress, silent
 from kinpath.queries.definition import Definition
 from kinpath.queries.pathways import solver
@@ -25,15 +28,31 @@ _COMPILERS: dict[Callable[[], None], Callable[[Definition], bool]] = {
     solver.warm_up: lambda definition: definition.steps is not None,
 }
 """Each runs one subject's kernels on a tiny input, which compiles them or loads them; and which collections need it."""
+_COMPILE_SOLVER = f"from {solver.__name__} import warm_up; warm_up()"
 _LOOK_EVERY_SECONDS = 1.0
 
 
 def compile_kernels(progress: Progress = silent, definitions: list[Definition] | None = None) -> None:
     """Compile the loops that collections with these `definitions` need, or all. Numba keeps them on disk."""
     needed = [run for run, needs in _COMPILERS.items() if definitions is None or any(map(needs, definitions))]
-    for done, run in enumerate(needed):
-        progress("Compiling for this machine (slow only the first time)", done, len(needed))
-        run()
+    beside: list[subprocess.Popen[bytes]] = []
+
+    def start_on_the_solver() -> None:
+        # Numba compiles one thing at a time in a process. The solver is half of the work, and shares no kernel.
+        if solver.warm_up in needed and run is not solver.warm_up:
+            beside.append(subprocess.Popen([sys.executable, "-P", "-c", _COMPILE_SOLVER], stderr=subprocess.DEVNULL))
+
+    try:
+        with on_first_compile(start_on_the_solver):
+            for done, run in enumerate(needed):
+                progress("Compiling for this machine (slow only the first time)", done, len(needed))
+                if beside and run is solver.warm_up:
+                    beside[0].wait()  # this process then loads what that one compiled
+                run()
+    finally:
+        for process in beside:
+            process.terminate()
+            process.wait()
 
 
 def warm_up(workspace: Workspace, progress: Progress = silent, *, on_file: bool = True) -> None:
