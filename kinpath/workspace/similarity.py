@@ -9,11 +9,12 @@ from kinpath.paging import Page, check_page_size
 from kinpath.queries.filters import Filter
 from kinpath.queries.similarity.matches import Match
 from kinpath.queries.similarity.options import Missing, Options, choice
-from kinpath.queries.similarity.profiles import Profile, as_stored, profile_named, profiles_of
+from kinpath.queries.similarity.profiles import Profile, as_stored, over_profile, profile_named, profiles_of
 from kinpath.queries.similarity.ranking import check_options, rank
 from kinpath.queries.similarity.scoring import by_field, score_record, score_typed
 from kinpath.queries.timelines.layout import TIMELINE
 from kinpath.queries.timelines.options import TimelineOptions
+from kinpath.queries.timelines.people import check_length
 from kinpath.taxonomies.closeness import Measure
 from kinpath.taxonomies.model import Costs
 from kinpath.workspace.door import Door
@@ -60,14 +61,12 @@ class SimilarityCalls(Door):
             fold=fold,
             timeline=timeline,
         )
-        if profile is not None:
-            options = options.over(profile_named(snapshot.graph, collection, profile).options_for(records))
+        options = over_profile(options, snapshot.graph, records, profile)
         check_options(records, options)
         if like is None:
             scoring = score_record(records, records.row(str(to)), options)
         else:
-            if isinstance(typed := by_field(records, like).get(TIMELINE), list | tuple):
-                self.settings.enforce("max_episodes", len(typed), f"A timeline of {len(typed):,} episodes")
+            check_length(by_field(records, like).get(TIMELINE), self.settings)
             scoring = score_typed(records, like, options)
         return rank(scoring, where=where, first=first, after=after)
 

@@ -12,14 +12,14 @@ from kinpath.queries.collection import Collection
 from kinpath.queries.filters import Filter
 from kinpath.queries.similarity.matches import Match
 from kinpath.queries.similarity.options import Options
-from kinpath.queries.similarity.profiles import profile_named
+from kinpath.queries.similarity.profiles import over_profile
 from kinpath.queries.similarity.ranking import check_options, rank
 from kinpath.queries.similarity.scoring import by_field
 from kinpath.queries.timelines import analysis, futures
 from kinpath.queries.timelines.episodes import Typed
 from kinpath.queries.timelines.layout import TIMELINE
 from kinpath.queries.timelines.options import Metric, TimelineOptions
-from kinpath.queries.timelines.people import Search, episodes_of, fitting, scoring_for
+from kinpath.queries.timelines.people import Search, check_length, episodes_of, fitting, scoring_for
 from kinpath.queries.timelines.selecting import EpisodeSchemes, schemes_for
 from kinpath.queries.timelines.values import Episode
 from kinpath.taxonomies.model import Costs
@@ -189,12 +189,10 @@ class TimelineCalls(Door):
         episodes = given.get("episodes")
         if TIMELINE in by_field(people, given.get("like") or {}):
             raise BadInput("Give the timeline as `episodes`, and only the profile in `like`.")
-        if isinstance(episodes, Sequence):
-            self.settings.enforce("max_episodes", len(episodes), f"A timeline of {len(episodes):,} episodes")
+        check_length(episodes, self.settings)
         how = TimelineOptions(**{it.name: given.get(it.name) for it in fields(TimelineOptions)})  # type: ignore[arg-type]
         options = Options(weights=given.get("weights"), costs=given.get("costs"), timeline=how)
-        if (profile := given.get("profile")) is not None:
-            options = options.over(profile_named(snapshot.graph, collection, profile).options)
+        options = over_profile(options, snapshot.graph, people, given.get("profile"))
         check_options(people, options)
         return people, Search(
             to=given.get("to"),

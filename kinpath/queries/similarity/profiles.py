@@ -36,14 +36,6 @@ class Profile:
             lost += [name for name in categories if not scheme or scheme.resolve(name).id is None]
         return next(iter(lost), None)
 
-    def options_for(self, records: Collection) -> Options:
-        if (lost := self.lost_name(records)) is not None:
-            raise BadInput(
-                f"The profile {self.id!r} names {lost!r}, which {records.id!r} no longer has. "
-                "Save the profile again without it, or delete it."
-            )
-        return self.options
-
     def rows(self) -> Graph:
         definition = _json().dump_json(self.options, exclude_none=True).decode()
         row = {"key": key(self.collection, self.id), "collection": self.collection, "id": self.id}
@@ -86,6 +78,19 @@ def profile_named(graph: Graph, collection: str, id: str) -> Profile:
     if id not in profiles:
         raise NotFound(unknown("profile", id, profiles))
     return profiles[id]
+
+
+def over_profile(options: Options, graph: Graph, records: Collection, id: str | None) -> Options:
+    """`options`, with what they leave open taken from the saved profile `id`, if one is named."""
+    if id is None:
+        return options
+    profile = profile_named(graph, records.id, id)
+    if (lost := profile.lost_name(records)) is not None:
+        raise BadInput(
+            f"The profile {id!r} names {lost!r}, which {records.id!r} no longer has. "
+            "Save the profile again without it, or delete it."
+        )
+    return options.over(profile.options)
 
 
 @cache

@@ -13,7 +13,7 @@ from kinpath.errors import BadInput, unknown
 from kinpath.kernels import Floats, Ints, Mask
 from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.similarity.options import Options
-from kinpath.queries.timelines import metrics
+from kinpath.queries.timelines import equality, graded
 from kinpath.queries.timelines.episodes import EPOCH
 from kinpath.queries.timelines.lanes import side_by_side
 from kinpath.queries.timelines.layout import SLOTS, EpisodeLayout
@@ -26,6 +26,7 @@ _Kept = TypeVar("_Kept")
 _NO_DAYS = np.empty(0, np.int32)
 _GRADED = (Metric.SEMANTIC, Metric.NEEDLEMAN_WUNSCH)
 _MOST_TABULATED = 1_000
+_MOST_READINGS = 8
 NONE = -1
 """In place of a concept's position, an empty slot. Lower numbers are terms that named no concept."""
 
@@ -93,8 +94,13 @@ class Comparer:
         return [self.all_schemes.get(ids.get(slot, "")) for slot in self.slots]
 
     def tokens(self, packed: Packed) -> Tokens:
-        wanted = (*self.schemes, self.how.depth, self.how.categories)
-        return _kept(packed.readings, "tokens", wanted, lambda: self._tokens(packed))
+        """The latest few readings are kept, since advisers who ask at the same time choose different depths."""
+        kept: dict[object, Tokens] = _kept(packed.readings, "tokens", self.schemes, dict)
+        if (tokens := kept.get(wanted := (self.how.depth, self.how.categories))) is None:
+            if len(kept) >= _MOST_READINGS:
+                kept.clear()
+            tokens = kept[wanted] = self._tokens(packed)
+        return tokens
 
     def prepared(self, packed: Packed) -> Packed:
         """`packed`, with its long gaps as episodes if that was asked for."""
@@ -154,16 +160,16 @@ class Comparer:
                 lay = lambda: side_by_side(self.days(packed), packed.offsets, lanes.codes, lanes.tiles)  # noqa: E731
                 days = _kept(packed.kept, "days", (self.layout.observed_until, date.today()), lay)
             likeness = self.likeness(query, tokens) if likeness is None else likeness
-            how = metrics.Aligning(self.gap, weight, bool(self.how.further_along))
-            metrics.aligned(lanes, likeness, tokens.counts, query.order, query.days, days, how, found)
+            how = graded.Aligning(self.gap, weight, bool(self.how.further_along))
+            graded.aligned(lanes, likeness, tokens.counts, query.order, query.days, days, how, found)
         else:
-            metrics.by_equality(metric, packed, tokens.classes, self.classes(query, tokens)[query.order], found)
+            equality.by_equality(metric, packed, tokens.classes, self.classes(query, tokens)[query.order], found)
         return found
 
     def classes(self, query: Query, tokens: Tokens) -> Ints:
         """The class in `tokens` of each of the query's distinct tokens: a new one, if it has no equal there."""
         mine, unused = tokens.translated(query.tokens, query.distinct), int(tokens.classes.max()) + 1
-        return metrics.equals_among(np.ascontiguousarray(mine), tokens.concepts, tokens.classes, unused)
+        return equality.equals_among(np.ascontiguousarray(mine), tokens.concepts, tokens.classes, unused)
 
     def like_last(self, query: Query, tokens: Tokens) -> Mask:
         """The tokens that equal the query's last in every slot that it fills."""
@@ -180,11 +186,11 @@ class Comparer:
             return np.where(equal, 1.0, kindred * 0.5)
         category, primary, secondary = (self._closeness(slot, mine[slot], tokens) for slot in range(len(SLOTS)))
         filled = np.count_nonzero(mine[1:] != NONE, axis=0)
-        likeness = metrics.token_likeness(category, primary, secondary, filled, tokens.concepts)
+        likeness = graded.token_likeness(category, primary, secondary, filled, tokens.concepts)
         for slot in range(len(SLOTS), len(mine)):
             if (mine[slot] != NONE).any():
                 closeness = self._closeness(slot, mine[slot], tokens)
-                metrics.add_slot(likeness, category, closeness, filled, tokens.concepts, slot)
+                graded.add_slot(likeness, category, closeness, filled, tokens.concepts, slot)
         return likeness
 
     def _closeness(self, slot: int, mine: Ints, tokens: Tokens) -> Floats:

@@ -11,11 +11,11 @@ from kinpath.queries.collection import Collection
 from kinpath.queries.filters import Filter, column_named, passing
 from kinpath.queries.similarity.fields.timeline import TimelineColumn
 from kinpath.queries.similarity.options import Options
-from kinpath.queries.similarity.ranking import check_options
 from kinpath.queries.similarity.scoring import Scoring, by_field, score_record, score_typed
 from kinpath.queries.timelines.episodes import Typed
 from kinpath.queries.timelines.layout import TIMELINE
 from kinpath.queries.timelines.values import Episode
+from kinpath.settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +46,15 @@ def episodes_of(collection: Collection, row: int) -> tuple[Episode, ...]:
     return column.reader.episodes(column.values.one(int(column.codes[row]), nodes=True)) if column else ()
 
 
+def check_length(typed: object, settings: Settings) -> None:
+    if isinstance(typed, list | tuple):
+        settings.enforce("max_episodes", len(typed), f"A timeline of {len(typed):,} episodes")
+
+
 def scoring_for(collection: Collection, search: Search) -> Scoring:
     """By default only the timeline is weighed."""
     timeline_of(collection)
     options = search.options if search.options.weights is not None else replace(search.options, weights={TIMELINE: 1})
-    check_options(collection, options)
     if not search.has_person or (search.to is not None and (search.like, search.episodes) != (None, None)):
         raise BadInput("Give either `to`, a person's id, or `episodes` and any profile values in `like`.")
     if search.to is None and not search.episodes and search.options.weights is None:

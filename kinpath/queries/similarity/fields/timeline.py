@@ -1,4 +1,4 @@
-"""`timeline`: a record's episodes in order, compared by one of the metrics in `kinpath.queries.timelines.metrics`.
+"""`timeline`: a record's episodes in order, compared by one of the metrics in `kinpath.queries.timelines`.
 
 The field has no cell. A collection gains it by having episodes, and its column is where they are held.
 """
