@@ -97,11 +97,11 @@ export function Canvas({ core, graph, marks, layout, pins, selected, route, onSe
     const cy = core.current as Core;
     const at = (node?: GraphNode) => cy.getElementById(node?.id ?? "");
     cy.batch(() => {
-      for (const node of graph.nodes)
-        at(node)
-          .data(marks(node))
-          .toggleClass("chosen", node.id === selected)
-          .toggleClass("pinned", pins.has(node.id));
+      for (const node of graph.nodes) {
+        const [drawn, { colour, size }] = [at(node), marks(node)];
+        if (drawn.data("colour") !== colour || drawn.data("size") !== size) drawn.data({ colour, size }); // which restyles it
+        drawn.toggleClass("chosen", node.id === selected).toggleClass("pinned", pins.has(node.id));
+      }
       cy.elements().removeClass("route");
       for (const [index, node] of route.entries())
         at(node)

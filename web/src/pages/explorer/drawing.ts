@@ -4,6 +4,8 @@ import { tokenValue } from "@/theme";
 
 /** On a narrower canvas, everything is drawn smaller. */
 export const NARROW_PIXELS = 500;
+const NAME_WIDTH = 112;
+const LETTER = { width: 7, height: 14 };
 
 /** `unit` is the length of a pixel in the picture's own units. */
 function stylesheet(unit: number): StylesheetJson {
@@ -19,7 +21,6 @@ function stylesheet(unit: number): StylesheetJson {
     core: { "active-bg-opacity": 0 },
     node: {
       ...halo,
-      label: "data(label)",
       width: size,
       height: size,
       color: ink,
@@ -30,9 +31,8 @@ function stylesheet(unit: number): StylesheetJson {
       "text-valign": "bottom",
       "text-margin-y": 4 * unit,
       "text-wrap": "wrap",
-      "text-max-width": `${112 * unit}px`,
+      "text-max-width": `${NAME_WIDTH * unit}px`,
       "overlay-opacity": 0,
-      "z-index": 1,
     },
     ...Object.fromEntries(series),
     "node[kind = 'Record']": {
@@ -60,8 +60,8 @@ function stylesheet(unit: number): StylesheetJson {
       "text-margin-y": 0,
       "text-wrap": "none",
     },
-    "node.crowded": { "text-opacity": 0, "z-index": 0 },
-    "node.pointed": { "text-opacity": 1, color: ink, "z-index": 2 },
+    "node.named": { label: "data(label)", "z-index": 1 },
+    "node.pointed": { label: "data(label)", color: ink, "z-index": 2 },
     edge: {
       ...halo,
       ...line(tokenValue("--line-strong")),
@@ -97,30 +97,35 @@ const importance = (node: NodeSingular) =>
   node.data("size") +
   (node.hasClass("chosen") ? 300 : node.hasClass("route") ? 200 : node.data("kind") === "Record" ? 0 : 100);
 
+/** Estimated from its letters: to measure a name, the canvas would have to lay it out, and most are never shown. */
+function nameBox(node: NodeSingular, unit: number): BoundingBox12 {
+  const { x, y } = node.position();
+  const [length, radius] = [node.data("label").length * LETTER.width * unit, (node.data("size") * unit) / 2];
+  const line = LETTER.height * unit;
+  if (node.hasClass("beside")) return { x1: x + radius, x2: x + radius + length, y1: y - line / 2, y2: y + line / 2 };
+  const width = Math.min(length, NAME_WIDTH * unit);
+  return { x1: x - width / 2, x2: x + width / 2, y1: y + radius, y2: y + radius + line * Math.ceil(length / width) };
+}
+
 /** Where names would collide, keep the more important. */
 export function thinNames(cy: Core) {
-  const nodes = cy
-    .nodes()
-    .toArray()
-    .toSorted((a, b) => importance(b) - importance(a));
-  const boxes = nodes.map((node) =>
-    node.boundingBox({ includeNodes: false, includeOverlays: false, includeUnderlays: false }),
-  );
   const kept: BoundingBox12[] = [];
   cy.batch(() => {
-    for (const [index, box] of boxes.entries()) {
-      const crowded = kept.some((other) => overlap(box, other));
-      nodes[index]?.toggleClass("crowded", crowded);
-      if (!crowded) kept.push(box);
+    for (const node of cy.nodes().sort((a, b) => importance(b) - importance(a))) {
+      const box = nameBox(node, cy.scratch("unit"));
+      const fits = !kept.some((other) => overlap(box, other));
+      node.toggleClass("named", fits);
+      if (fits) kept.push(box);
     }
   });
 }
 
-/** Styling measures every name again, so it is skipped when nothing would differ. */
+/** Styling goes over every element, so it is skipped when nothing would differ. */
 export function drawAt(cy: Core, unit: number) {
-  const look = `${unit} ${tokenValue("--ink")}`;
-  if (cy.scratch("look") !== look) cy.style(stylesheet(unit));
-  cy.scratch("look", look);
+  const ink = tokenValue("--ink");
+  if (cy.scratch("unit") !== unit || cy.scratch("ink") !== ink) cy.style(stylesheet(unit));
+  cy.scratch("unit", unit);
+  cy.scratch("ink", ink);
 }
 
 export function restyle(cy: Core, size = cy.width() < NARROW_PIXELS ? 0.8 : 1) {

@@ -2,6 +2,7 @@
 import cytoscape, { type Core, type LayoutOptions, type NodeSingular } from "cytoscape";
 import dagre from "cytoscape-dagre";
 import { drawAt, restyle } from "./drawing";
+import { settle } from "./forces";
 import type { Pins } from "./steps";
 
 cytoscape.use(dagre);
@@ -9,27 +10,7 @@ cytoscape.use(dagre);
 export const LAYOUTS = { natural: "Natural", hierarchy: "Hierarchy", radial: "Rings", grid: "Grid" };
 export type Layout = keyof typeof LAYOUTS;
 
-const GOLDEN_ANGLE = 2.39996;
-/** A round of the natural layout weighs every pair of nodes, so a large picture gets fewer rounds. */
-const MOST_PAIRS = 4_000_000;
-
-/** Start each new node on a spiral round one that has a place, so that the picture grows rather than starts afresh. */
-function seed(cy: Core) {
-  cy.nodes().forEach((node, index) => {
-    if (node.scratch("placed")) return;
-    const anchor = node
-      .neighborhood("node")
-      .nodes()
-      .toArray()
-      .find((other) => other.scratch("placed"));
-    const { x, y } = anchor?.position() ?? { x: 0, y: 0 };
-    const reach = 30 * Math.sqrt(index);
-    node.position({ x: x + reach * Math.cos(index * GOLDEN_ANGLE), y: y + reach * Math.sin(index * GOLDEN_ANGLE) });
-    node.scratch("placed", true);
-  });
-}
-
-function options(cy: Core, layout: Layout, centre: string | undefined): object {
+function options(cy: Core, layout: Exclude<Layout, "natural">, centre: string | undefined): object {
   switch (layout) {
     case "hierarchy":
       return { name: "dagre", rankDir: "RL", nodeSep: 12, edgeSep: 0, rankSep: 200 };
@@ -42,17 +23,6 @@ function options(cy: Core, layout: Layout, centre: string | undefined): object {
     }
     case "grid":
       return { name: "grid", condense: true, avoidOverlapPadding: 110 };
-    case "natural": {
-      const numIter = Math.min(800, Math.ceil(MOST_PAIRS / cy.nodes().length ** 2));
-      const forces = {
-        idealEdgeLength: () => 60,
-        nodeRepulsion: () => 400_000,
-        nodeOverlap: 2000,
-        gravity: 2,
-        initialTemp: 200,
-      };
-      return { name: "cose", numIter, coolingFactor: 0.005 ** (1 / numIter), componentSpacing: 140, ...forces };
-    }
   }
 }
 
@@ -102,12 +72,13 @@ export function arrange(cy: Core, layout: Layout, pins: Pins, centre: string | u
   const pinned = cy.nodes().filter((node) => pins.has(node.id()));
   const hold = () => pinned.positions((node) => ({ x: 0, y: 0, ...pins.get(node.id()) }));
   const natural = layout === "natural";
-  drawAt(cy, 1);
   cy.nodes().toggleClass("beside", layout === "hierarchy");
-  seed(cy);
-  if (natural) hold().lock();
-  cy.layout({ animate: false, fit: false, ...options(cy, layout, centre) } as LayoutOptions).run();
-  pinned.unlock();
+  if (natural) settle(cy, pins);
+  else {
+    drawAt(cy, 1); // these layouts go by the nodes' sizes
+    cy.layout({ animate: false, fit: false, ...options(cy, layout, centre) } as LayoutOptions).run();
+  }
+  cy.nodes().addClass("placed");
   if (natural && pinned.empty()) turn(cy);
   if (!natural || pinned.empty()) stretch(cy, layout === "hierarchy" ? 20 : 1.8);
   hold();
