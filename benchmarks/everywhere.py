@@ -7,16 +7,18 @@ Usage: python -m benchmarks.everywhere [--no-commands] [SIZE ...]
 """
 
 import argparse
+import itertools
 import random
 import tempfile
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 import kinpath
-from benchmarks.timing import median_ms, run, serving
+from benchmarks.features import FEATURES, Feature
+from benchmarks.timing import Server, median_ms, run, serving
 from kinpath.demo.careers import write_careers
 from kinpath.demo.casework import write_casework
 from kinpath.demo.teaching import write_teaching
@@ -24,124 +26,10 @@ from kinpath.demo.town import write_town
 
 REPEATS = 7
 WORDS = ("canal", "river", "energy", "census", "bridge", "light", "chart", "market")
-
-
-@dataclass(frozen=True)
-class Feature:
-    """Each way of asking is given one of the `inputs`, which stands for `$it` in the query and the command."""
-
-    name: str
-    inputs: str
-    python: Callable[[kinpath.Workspace, str], object]
-    graphql: str
-    command: str | None
-
-
-FEATURES = (
-    Feature(
-        "More like this, with field scores",
-        "photographs",
-        lambda workspace, id: [match.fields for match in workspace.similar("photographs", to=id)],
-        '{ similar(collection: "photographs", to: "$it") { nodes { score fields { contribution } } } }',
-        "similar photographs $it",
-    ),
-    Feature(
-        "The same, varied, with reasons",
-        "photographs",
-        lambda workspace, id: [
-            field.reason
-            for match in workspace.similar("photographs", to=id, vary_by="street")
-            for field in match.fields
-        ],
-        '{ similar(collection: "photographs", to: "$it", varyBy: "street") { nodes { fields { reason { text } } } } }',
-        "similar photographs $it --vary-by street --why",
-    ),
-    Feature(
-        "Search records",
-        "words",
-        lambda workspace, word: workspace.records("photographs", search=word),
-        '{ collection(id: "photographs") { records(search: "$it") { nodes { title } } } }',
-        "records photographs $it",
-    ),
-    Feature(
-        "Count by keyword",
-        "words",
-        lambda workspace, _: workspace.facet("photographs", "keywords"),
-        '{ collection(id: "photographs") { facet(field: "keywords") { values { label count } } } }',
-        "facet photographs keywords",
-    ),
-    Feature(
-        "People like me",
-        "learners",
-        lambda workspace, id: workspace.people_like_me("learners", to=id),
-        '{ peopleLikeMe(collection: "learners", to: "$it") { nodes { score } } }',
-        "like-me learners $it",
-    ),
-    Feature(
-        "What next",
-        "learners",
-        lambda workspace, id: workspace.what_next("learners", to=id),
-        '{ whatNext(collection: "learners", to: "$it") { people } }',
-        "like-me learners $it --next",
-    ),
-    Feature(
-        "Three pathways",
-        "beneficiaries",
-        lambda workspace, id: workspace.recommend_pathways("beneficiaries", to=id, done=[]),
-        '{ recommendPathways(collection: "beneficiaries", to: "$it", done: []) { steps { action { label } } } }',
-        "recommend beneficiaries $it",
-    ),
-    Feature(
-        "Topic search",
-        "words",
-        lambda workspace, word: workspace.topics("teaching", search=word),
-        '{ topics(collection: "teaching", search: "$it") { documents { totalCount } related { text } } }',
-        "topics teaching $it",
-    ),
-    Feature(
-        "See also",
-        "teaching",
-        lambda workspace, id: workspace.see_also("teaching", [id]),
-        '{ seeAlso(collection: "teaching", trail: ["$it"]) { score } }',
-        "see-also teaching $it",
-    ),
-    Feature(
-        "Neighbourhood, two deep",
-        "photographs",
-        lambda workspace, id: workspace.neighbourhood(f"Record:photographs/{id}", depth=2, limit=200),
-        '{ neighbourhood(node: "Record:photographs/$it", depth: 2) { nodes { label } } }',
-        "graph around Record:photographs/$it --depth 2",
-    ),
-    Feature(
-        "Check a scheme",
-        "words",
-        lambda workspace, _: workspace.check("shic"),
-        '{ check(scheme: "shic") { findings { totalCount } } }',
-        "check shic",
-    ),
-    Feature(
-        "Preview moving a branch",
-        "words",
-        lambda workspace, _: workspace.move_concept("shic", "4.21", to="4.4", preview=True).impact,
-        'mutation { moveConcept(scheme: "shic", concept: "4.21", to: "4.4", preview: true) '
-        "{ impact { conceptCount } } }",
-        "edit move shic 4.21 --to 4.4 --preview",
-    ),
-    Feature(
-        "Evaluate 50 queries",
-        "words",
-        lambda workspace, _: workspace.evaluate("photographs", truth=kinpath.Truth(column="street", sample=50)),
-        '{ evaluate(collection: "photographs", truth: {column: "street", sample: 50}) { queryCount } }',
-        "evaluate ranking photographs --truth street --sample 50",
-    ),
-    Feature(
-        "Edit a record",
-        "photographs",
-        lambda workspace, id: workspace.edit_record("photographs", id, {"keywords": "edited"}),
-        'mutation { editRecord(collection: "photographs", id: "$it", cells: {keywords: "again"}) { revision } }',
-        None,
-    ),
-)
+EDITED = {"photographs": "keywords", "learners": "age", "beneficiaries": "age", "teaching": "text"}
+"""The column that is edited in each collection. Features that take words are timed after an edit to a photograph."""
+_NEW_VALUES = itertools.count(16)
+Inputs = dict[str, list[str]]
 
 
 def write_documents(folder: Path, count: int, rng: random.Random) -> Path:
@@ -154,6 +42,75 @@ def write_documents(folder: Path, count: int, rng: random.Random) -> Path:
     return recipe
 
 
+def seconds(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def over_http(server: Server, feature: Feature, inputs: Inputs) -> tuple[float, float, float]:
+    """Milliseconds for the server's first such request, for the usual one, and for the one after an edit."""
+
+    def ask(it: str) -> object:
+        return server.ask(feature.graphql.replace("$it", it))
+
+    given = inputs[feature.inputs]
+    first, usual = seconds(lambda: ask(given[0])), median_ms(ask, given)
+    collection = feature.inputs if feature.inputs in EDITED else "photographs"
+    server.ask(
+        "mutation ($c: ID!, $id: ID!, $cells: JSON!) { editRecord(collection: $c, id: $id, cells: $cells) { kind } }",
+        c=collection,
+        id=inputs[collection][-1],
+        cells={EDITED[collection]: str(next(_NEW_VALUES))},
+    )
+    return first * 1000, usual, seconds(lambda: ask(given[1])) * 1000
+
+
+def time_questions(workspace: Path, inputs: Inputs, token: str, commands: bool) -> None:
+    with kinpath.open(workspace) as opened:
+        in_python = [median_ms(lambda it, each=each: each.python(opened, it), inputs[each.inputs]) for each in FEATURES]
+    with serving(workspace, token) as server:
+        server.wait_until_idle()
+        served = [over_http(server, each, inputs) for each in FEATURES]
+        memory = server.megabytes()[1]
+    print("\n| Work | Python, ms | GraphQL, ms | Its first | After an edit | Command, s | Its peak, MB |")
+    print("| --- " * 7 + "|")
+    for each, direct, (first, usual, edited) in zip(FEATURES, in_python, served, strict=True):
+        words = each.command.replace("$it", inputs[each.inputs][0]).split() if each.command and commands else None
+        typed = "{:.1f} | {:,.0f}".format(*run(workspace, *words)) if words else "|"
+        print(f"| {each.name} | {direct:,.1f} | {usual:,.1f} | {first:,.0f} | {edited:,.0f} | {typed} |", flush=True)
+    print(f"\nThe server's peak memory: {memory:,.0f} MB.")
+
+
+def time_files(workspace: Path, folder: Path, token: str) -> None:
+    """The photographs' table goes, with no recipe, into an empty workspace through each interface."""
+    table, scheme, backup = folder / "photographs.csv", folder / "shic.ttl", folder / "backup.kinpath"
+    with kinpath.open(folder / "by-python") as empty:
+        imported = seconds(lambda: empty.import_file(table))
+    with kinpath.open(folder / "by-http") as empty:
+        uploader = empty.create_token("benchmark", "admin").secret
+    with serving(folder / "by-http", uploader) as server:
+        uploaded = seconds(lambda: server.send("POST", f"/api/import?fileName={table.name}", table.read_bytes()))
+    with serving(workspace, token) as server:
+        server.wait_until_idle()
+        downloaded = seconds(lambda: server.send("GET", f"/api/schemes/{scheme.name}"))
+    with kinpath.open(workspace) as opened:
+        opened.collections()
+        exported = seconds(lambda: opened.export("photographs", folder / "exported.csv"))
+        written = seconds(lambda: opened.export("shic", scheme))
+        saved = seconds(lambda: opened.backup(backup))
+    with kinpath.open(folder / "restored-by-python") as empty:
+        restored = seconds(lambda: empty.restore(backup))
+    for work, direct, http, typed in (
+        ("Import a table with no recipe", imported, uploaded, run(folder / "by-command", "import", table)),
+        ("Export photographs", exported, None, run(workspace, "export", "photographs", "--to", folder / "again.csv")),
+        ("Export a scheme", written, downloaded, run(workspace, "export", "shic", "--to", folder / "again.ttl")),
+        ("Back up", saved, None, run(workspace, "backup", folder / "again.kinpath")),
+        ("Restore", restored, None, run(folder / "restored-by-command", "restore", backup)),
+    ):
+        print(f"| {work} | {direct:.2f} | {'' if http is None else f'{http:.2f}'} | {typed[0]:.1f} | {typed[1]:,.0f} |")
+
+
 def measure(size: int, folder: Path, commands: bool) -> None:
     rng, workspace = random.Random(), folder / "workspace"
     seed = rng.randrange(10**6)
@@ -164,33 +121,24 @@ def measure(size: int, folder: Path, commands: bool) -> None:
         "teaching": lambda: write_documents(folder, size // 25, rng),
     }
     print(f"\n### {size:,} photographs (seed {seed})\n")
-    print("| Work | Python, ms | GraphQL, ms | Command, s | Its peak, MB |\n| --- | --- | --- | --- | --- |")
+    print("| Work | Python, s | HTTP, s | Command, s | Its peak, MB |\n" + "| --- " * 5 + "|")
     for name, write in writers.items():
         print("| Import {} | | | {:.1f} | {:,.0f} |".format(name, *run(workspace, "import", write())), flush=True)
     with kinpath.open(workspace) as opened:
-        inputs = {"words": WORDS}
+        inputs = {"words": list(WORDS)}
         for name in writers:
             opened.export(name, folder / "ids.csv")
             inputs[name] = pl.read_csv(folder / "ids.csv", infer_schema=False).to_series().sample(REPEATS + 1).to_list()
         token = opened.create_token("benchmark", "admin").secret
-        in_python = [median_ms(lambda it, each=each: each.python(opened, it), inputs[each.inputs]) for each in FEATURES]
-    with serving(workspace, token) as server:
-        served = [
-            median_ms(lambda it, each=each: server.ask(each.graphql.replace("$it", it)), inputs[each.inputs])
-            for each in FEATURES
-        ]
-        memory = server.megabytes()[1]
-    for each, direct, over_http in zip(FEATURES, in_python, served, strict=True):
-        words = each.command.replace("$it", inputs[each.inputs][0]).split() if each.command and commands else None
-        typed = "{:.1f} | {:,.0f}".format(*run(workspace, *words)) if words else "|"
-        print(f"| {each.name} | {direct:,.1f} | {over_http:,.1f} | {typed} |", flush=True)
-    print(f"\nThe server's peak memory: {memory:,.0f} MB.")
+    if commands:
+        time_files(workspace, folder, token)
+    time_questions(workspace, inputs, token, commands)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[2_500, 25_000, 250_000])
-    parser.add_argument("--no-commands", action="store_true", help="leave out the command line, which takes longest")
+    parser.add_argument("--no-commands", action="store_true", help="leave out commands and files, which take longest")
     arguments = parser.parse_args()
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as folder:

@@ -53,11 +53,20 @@ class Server:
         self.headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
 
     def ask(self, query: str, **variables: object) -> Any:
-        self.connection.request("POST", "/graphql", json.dumps({"query": query, "variables": variables}), self.headers)
-        answer = json.load(self.connection.getresponse())
-        if "errors" in answer:
-            raise RuntimeError(answer["errors"])
-        return answer["data"]
+        return json.loads(self.send("POST", "/graphql", json.dumps({"query": query, "variables": variables})))["data"]
+
+    def send(self, method: str, path: str, body: str | bytes | None = None) -> bytes:
+        self.connection.request(method, path, body, self.headers)
+        answer = (response := self.connection.getresponse()).read()
+        if response.status != 200 or b'"errors":' in answer:
+            raise RuntimeError(answer[-2000:])
+        return answer
+
+    def wait_until_idle(self) -> None:
+        """Let it finish what it does in the background after starting."""
+        while self.process.cpu_percent(interval=1.5) > 5:
+            pass
+        self.connection.close()  # the server drops an idle connection
 
     def megabytes(self) -> tuple[float, float]:
         """Resident memory now, and the most that it has been where the system says."""
