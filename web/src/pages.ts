@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import { hasTimelines, type Workspace } from "./api/workspace";
+import { hasTimelines, hasTopics, ofPeople, type Workspace } from "./api/workspace";
 import type { IconName } from "./ui/Icon";
 
 export interface Page {
@@ -35,10 +35,10 @@ export const pages = [
   page("/browse", "Browse", "grid", () => import("./pages/browse"), hasRecords, "Search the records, or narrow them down step by step."),
   page("/similar", "More like this", "similar", () => import("./pages/similar"), hasRecords, "Pick a record, say what matters, and see why each match fits."),
   page("/people", "People", "people", () => import("./pages/people"), ({ collections }) => collections.some(hasTimelines), "Find people whose lives ran like your client's, and see what they did next."),
-  page("/pathways", "Pathways", "route", () => import("./pages/pathways"), ({ collections }) => collections.some((each) => each.hasSteps || hasTimelines(each)), "Describe a client, and get a plan to adjust together and print."),
+  page("/pathways", "Pathways", "route", () => import("./pages/pathways"), ({ collections }) => collections.some(ofPeople), "Describe a client, and get a plan to adjust together and print."),
   page("/graph", "Graph", "graph", () => import("./pages/explorer"), (workspace) => hasRecords(workspace) || workspace.schemes.length > 0, "Follow the links between concepts and records, and find how two are joined."),
   page("/taxonomy", "Taxonomies", "tree", () => import("./pages/schemes"), ({ schemes, viewer }) => schemes.length > 0 || viewer.canEditSchemes, "Tidy a scheme, and see what a change would do before you make it."),
-  page("/topics", "Topics", "tag", () => import("./pages/topics"), ({ collections }) => collections.some(({ fields }) => fields.some(({ type }) => type === "text" || type === "document")), "Search the texts, and drill down through the topics found in them."),
+  page("/topics", "Topics", "tag", () => import("./pages/topics"), ({ collections }) => collections.some(hasTopics), "Search the texts, and drill down through the topics found in them."),
   page("/evaluation", "Evaluation", "chart", () => import("./pages/evaluation"), (workspace) => hasRecords(workspace) && workspace.viewer.signedIn, "Find out whether a change helped, and learn better weights."),
   page("/record", "Record", "grid", () => import("./pages/record"), never),
   page("/import", "Import", "upload", () => import("./pages/import"), never),

@@ -1,11 +1,13 @@
 /** A page is a path. All else about a view is in the query string, because ids may hold slashes. */
-import { type ComponentProps, type MouseEvent, useMemo, useSyncExternalStore } from "react";
+import { type ComponentProps, type MouseEvent, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 
 export type Params = Record<string, string | number | readonly string[] | null | undefined>;
 interface Options {
   /** Replace this entry of the history, so that Back skips it. */
   replace?: boolean;
 }
+
+const URL_DELAY_MILLISECONDS = 200;
 
 function subscribe(changed: () => void) {
   addEventListener("popstate", changed);
@@ -49,6 +51,28 @@ export function useJsonParam(name: string): unknown {
       throw new Error("This link is damaged, perhaps cut short. Copy it again, or choose a page above.");
     }
   }, [text]);
+}
+
+/** Options in a parameter. Browsers limit how often a page may change its URL, so a slider reaches it only at rest. */
+export function useOptionsParam<T extends object>(name: string): [T, (value: T) => void] {
+  const stored = (useJsonParam(name) ?? {}) as T;
+  const [draft, setDraft] = useState<T>();
+  useEffect(() => {
+    if (!draft) return;
+    const timer = setTimeout(() => {
+      const text = JSON.stringify(draft);
+      setParams({ [name]: text === "{}" ? null : text }, { replace: true });
+      setDraft(undefined);
+    }, URL_DELAY_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [draft, name]);
+  return [draft ?? stored, setDraft];
+}
+
+/** The tab that the URL names, or else the first. */
+export function useTab<Id extends string>(tabs: readonly { id: Id }[]): Id {
+  const named = useParams().get("tab");
+  return (tabs.find(({ id }) => id === named) ?? tabs[0])?.id as Id;
 }
 
 export function Link({ to, onClick, ...rest }: { to: string } & ComponentProps<"a">) {

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { type Collection, useWorkspace } from "@/api/workspace";
-import { titled } from "@/format";
-import { href, navigate, useParams } from "@/router";
-import { ButtonLink, Empty, NotAllowed, Select } from "@/ui";
+import { useParams } from "@/router";
+import { ButtonLink, CollectionSwitch, Empty, NotAllowed } from "@/ui";
 
 interface Props {
   /** The collections that this page can show, with the one to open first. */
@@ -25,17 +24,5 @@ export function WithPeople({ among, having, children }: Props) {
         Import a table with a row for each thing that someone did: the person, a category, a start and an end.
       </Empty>
     );
-  const move = (id: string) => navigate(href(location.pathname, { collection: id }));
-  return children(
-    collection,
-    among.length > 1 && (
-      <Select label="Collection" hideLabel value={collection.id} onChange={({ target }) => move(target.value)}>
-        {among.map(({ id }) => (
-          <option key={id} value={id}>
-            {titled(id)}
-          </option>
-        ))}
-      </Select>
-    ),
-  );
+  return children(collection, <CollectionSwitch value={collection.id} among={among} />);
 }

@@ -1,7 +1,7 @@
 import { graphql, useQuery } from "@/api/client";
 import { useWorkspace } from "@/api/workspace";
 import { titled } from "@/format";
-import { ConceptPicker, Icon, Select } from "@/ui";
+import { ConceptPicker, Removable, Select } from "@/ui";
 
 const Outline = graphql(`
   query Outline($scheme: ID!, $first: Int!) {
@@ -63,14 +63,5 @@ export function ConceptChoice({ scheme, label, value, onChange, none = "Not give
         </option>
       ))}
     </Select>
-  );
-}
-
-export function Removable({ onRemove, children }: { onRemove: () => void; children: string }) {
-  return (
-    <button type="button" className="chip accent" aria-label={`Remove: ${children}`} onClick={onRemove}>
-      {children}
-      <Icon name="close" />
-    </button>
   );
 }

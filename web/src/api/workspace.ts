@@ -17,11 +17,14 @@ export type Field = Collection["fields"][number];
 
 export const hasTimelines = ({ fields }: Collection) => fields.some(({ type }) => type === "timeline");
 
+export const ofPeople = (it: Collection) => hasTimelines(it) || it.hasSteps;
+export const hasDocuments = ({ fields }: Collection) => fields.some(({ type }) => type === "document");
+export const hasTopics = (it: Collection) => hasDocuments(it) || it.fields.some(({ type }) => type === "text");
+
 /** Pages open on the first collection, so things come before people, and the larger before the smaller. */
 export function arranged(workspace: Workspace): Workspace {
-  const ofPeople = (collection: Collection) => Number(hasTimelines(collection) || collection.hasSteps);
   const collections = workspace.collections.toSorted(
-    (a, b) => ofPeople(a) - ofPeople(b) || b.recordCount - a.recordCount,
+    (a, b) => Number(ofPeople(a)) - Number(ofPeople(b)) || b.recordCount - a.recordCount,
   );
   return { ...workspace, collections };
 }

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { graphql, useQuery } from "@/api/client";
 import { type Field, useFields } from "@/api/workspace";
 import { number, titled } from "@/format";
-import { Button, ConceptPicker, Icon, Loaded, Swatch, useFieldColour } from "@/ui";
+import { ConceptPicker, Icon, Loaded, Swatch, useFieldColour } from "@/ui";
+import { Counts } from "./Counts";
 import { type Filter, sameFilter, setWhere, useWhere } from "./where";
 
 const FacetQuery = graphql(`
@@ -167,38 +168,5 @@ function Hierarchy({ collection, field, where, counted }: ValuesProps) {
         }}
       </Loaded>
     </>
-  );
-}
-
-interface Row {
-  id: string;
-  label: string;
-  count: number;
-  chosen?: boolean;
-  choose: () => void;
-}
-
-function Counts({ rows, more }: { rows: Row[]; more?: () => void }) {
-  const most = Math.max(...rows.map(({ count }) => count));
-  if (!rows.length) return <p className="small muted">None of these records has one.</p>;
-  return (
-    <div className="facet-counts">
-      {rows.map(({ id, label, count, chosen, choose }) => (
-        <button
-          key={id}
-          type="button"
-          aria-pressed={chosen}
-          onClick={choose}
-          style={{ "--share": count / most } as object}
-        >
-          <span className="grow">{label}</span> <span className="numeric muted">{number(count)}</span>
-        </button>
-      ))}
-      {more && (
-        <Button compact variant="quiet" icon="plus" onClick={more}>
-          Show more
-        </Button>
-      )}
-    </div>
   );
 }

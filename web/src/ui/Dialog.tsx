@@ -1,5 +1,6 @@
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { Button } from "./Button";
+import { Notice } from "./Notice";
 
 interface Props {
   title: string;
@@ -46,5 +47,32 @@ export function Dialog({ title, onClose, onSubmit, actions, wide, children }: Pr
         {actions && <footer className="row">{actions}</footer>}
       </form>
     </dialog>
+  );
+}
+
+interface FormProps extends Omit<Props, "actions"> {
+  /** The words on the button that submits it. */
+  action: string;
+  /** Whether that destroys something. */
+  danger?: boolean;
+  /** The work that submitting starts. */
+  job?: { isPending: boolean; error: Error | null };
+}
+
+/** A dialog that ends in one action, and says so if that fails. */
+export function FormDialog({ action, danger, job, children, ...dialog }: FormProps) {
+  const actions = (
+    <>
+      <Button onClick={dialog.onClose}>{danger ? "Keep it" : "Cancel"}</Button>
+      <Button type="submit" variant={danger ? "danger" : "primary"} disabled={job?.isPending}>
+        {action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...dialog} actions={actions}>
+      {children}
+      {job?.error && <Notice tone="danger">{job.error.message}</Notice>}
+    </Dialog>
   );
 }

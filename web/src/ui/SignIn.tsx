@@ -2,10 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { json, send } from "@/api/http";
 import { changeToken } from "@/api/session";
-import { Button } from "./Button";
-import { Dialog } from "./Dialog";
+import { FormDialog } from "./Dialog";
 import { Input } from "./inputs";
-import { Notice } from "./layout";
 
 const ASKED = "kinpath.sign-in";
 
@@ -28,15 +26,12 @@ export function SignInDialog() {
   }, []);
   if (!open) return null;
   return (
-    <Dialog
+    <FormDialog
       title="Sign in"
       onClose={() => setOpen(false)}
       onSubmit={() => attempt.mutate(typed)}
-      actions={
-        <Button type="submit" variant="primary" disabled={attempt.isPending}>
-          Sign in
-        </Button>
-      }
+      action="Sign in"
+      job={attempt}
     >
       <p className="muted">
         If you started Kinpath, open the sign-in link that it printed. Otherwise, ask whoever runs it for a token.
@@ -48,7 +43,6 @@ export function SignInDialog() {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
-      {attempt.error && <Notice tone="danger">{attempt.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -5,11 +5,13 @@ interface Props<Id> {
   tabs: readonly { id: Id; label: ReactNode }[];
   value: Id;
   onChange: (id: Id) => void;
+  /** Buttons that share the tabs' row where there is room. */
+  tools?: ReactNode;
   /** The chosen tab's content. */
   children: ReactNode;
 }
 
-export function Tabs<Id extends string>({ label, tabs, value, onChange, children }: Props<Id>) {
+export function Tabs<Id extends string>({ label, tabs, value, onChange, tools, children }: Props<Id>) {
   const prefix = useId();
 
   function step(event: KeyboardEvent, from: number) {
@@ -23,21 +25,24 @@ export function Tabs<Id extends string>({ label, tabs, value, onChange, children
 
   return (
     <div className="stack">
-      <div className="tabs" role="tablist" aria-label={label}>
-        {tabs.map((tab, index) => (
-          <button
-            key={tab.id}
-            id={prefix + tab.id}
-            type="button"
-            role="tab"
-            aria-selected={tab.id === value}
-            tabIndex={tab.id === value ? 0 : -1}
-            onClick={() => onChange(tab.id)}
-            onKeyDown={(event) => step(event, index)}
-          >
-            {tab.label}
-          </button>
-        ))}
+      <div className="tab-bar">
+        <div className="tabs" role="tablist" aria-label={label}>
+          {tabs.map((tab, index) => (
+            <button
+              key={tab.id}
+              id={prefix + tab.id}
+              type="button"
+              role="tab"
+              aria-selected={tab.id === value}
+              tabIndex={tab.id === value ? 0 : -1}
+              onClick={() => onChange(tab.id)}
+              onKeyDown={(event) => step(event, index)}
+            >
+              {tab.label}
+            </button>
+          ))}
+        </div>
+        {tools && <div className="row tight">{tools}</div>}
       </div>
       <div role="tabpanel" aria-labelledby={prefix + value}>
         {children}

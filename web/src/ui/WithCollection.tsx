@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
 import { type Collection, useWorkspace } from "@/api/workspace";
-import { titled } from "@/format";
 import { href, links, navigate, useParams } from "@/router";
 import { ButtonLink } from "./Button";
-import { Select } from "./inputs";
+import { Options, Select } from "./inputs";
 import { Empty, NotAllowed } from "./states";
 
 /** The collection that the URL names, or else the first. */
@@ -19,8 +18,9 @@ export function WithCollection({ children }: { children: (collection: Collection
 }
 
 /** Moves this page to another collection. Absent if there is no other. */
-export function CollectionSwitch({ value }: { value: string }) {
-  const { collections } = useWorkspace();
+export function CollectionSwitch({ value, among }: { value: string; among?: Collection[] }) {
+  const all = useWorkspace().collections;
+  const collections = among ?? all;
   if (collections.length < 2) return null;
   return (
     <Select
@@ -29,11 +29,7 @@ export function CollectionSwitch({ value }: { value: string }) {
       value={value}
       onChange={(event) => navigate(href(location.pathname, { collection: event.target.value }))}
     >
-      {collections.map(({ id }) => (
-        <option key={id} value={id}>
-          {titled(id)}
-        </option>
-      ))}
+      <Options of={collections.map(({ id }) => id)} />
     </Select>
   );
 }

@@ -44,13 +44,3 @@ export function Panel({ title, actions, children }: { title?: string; actions?: 
     </section>
   );
 }
-
-const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
-
-export function Notice({ tone, children }: { tone?: "warning" | "danger"; children: ReactNode }) {
-  return (
-    <div className={`notice ${tone ?? ""}`} {...(tone === "danger" && { role: "alert", ref: reveal })}>
-      {children}
-    </div>
-  );
-}

@@ -13,11 +13,11 @@ import {
   CaptionFields,
   CollectionSwitch,
   Empty,
-  Input,
   Loaded,
   PageHeader,
   RecordCard,
-  useSettled,
+  SearchBox,
+  useSearch,
   WithCollection,
 } from "@/ui";
 import { NewRecord } from "../record/NewRecord";
@@ -42,8 +42,7 @@ export default function BrowsePage() {
 }
 
 function Browse({ collection: { id, description } }: { collection: Collection }) {
-  const search = useParams().get("search") ?? "";
-  const variables = { collection: id, search: useSettled(search.trim()) || undefined, where: useWhere() };
+  const variables = { collection: id, search: useSearch(), where: useWhere() };
   const query = useQuery(RecordsQuery, variables);
   const mayEdit = useWorkspace().viewer.editableCollections.includes(id);
   const [adding, setAdding] = useState(false);
@@ -73,14 +72,7 @@ function Browse({ collection: { id, description } }: { collection: Collection })
         </Aside>
         <section className="stack" aria-busy={query.isFetching}>
           <h2 className="visually-hidden">Records</h2>
-          <Input
-            type="search"
-            label="Search the records"
-            hideLabel
-            placeholder="Search titles, names, subjects…"
-            value={search}
-            onChange={({ target }) => setParams({ search: target.value, pages: null }, { replace: search !== "" })}
-          />
+          <SearchBox label="Search the records" placeholder="Search titles, names, subjects…" />
           <div className="row">
             <span className="muted" role="status">
               {total === undefined ? "" : count(total, "record")}

@@ -1,8 +1,8 @@
 import { type ReactNode, useRef, useState } from "react";
 import type { Collection } from "@/api/workspace";
+import { hasTopics } from "@/api/workspace";
 import { hrefWith } from "@/router";
 import { Button, ButtonLink, Empty, ErrorState, Loading, Select } from "@/ui";
-import { hasTopics } from "../topics/view";
 import { RankingChoice } from "./RankingChoice";
 import { keep, type Setup, type Task, useChoices, useSetup } from "./setup";
 import { TruthChoice } from "./TruthChoice";

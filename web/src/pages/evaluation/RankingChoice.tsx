@@ -1,6 +1,6 @@
 import type { Collection } from "@/api/workspace";
 import { titled } from "@/format";
-import { Button, Checkbox, Input, Select, Swatch, useFieldColour } from "@/ui";
+import { Button, Checkbox, Input, Options, Select, Swatch, useFieldColour } from "@/ui";
 import { isAdjusted, type Ranking, type Task, useChoices } from "./setup";
 
 const MEASURES = {
@@ -56,11 +56,7 @@ export function RankingChoice({ label, collection, task, value, onChange, hidden
         onChange={({ target }) => onChange({ profile: target.value || undefined })}
       >
         <option value="">The usual ranking</option>
-        {profiles.map(({ id }) => (
-          <option key={id} value={id}>
-            {id}
-          </option>
-        ))}
+        <Options of={profiles.map(({ id }) => id)} name={String} />
       </Select>
       <details open={open}>
         <summary>{isAdjusted(value) ? "Adjusted" : "Adjust it"}</summary>

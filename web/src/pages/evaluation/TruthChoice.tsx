@@ -1,6 +1,6 @@
 import type { Collection } from "@/api/workspace";
 import { count, titled } from "@/format";
-import { Checkbox, Input, Select } from "@/ui";
+import { Checkbox, Input, Options, Select } from "@/ui";
 import { type Task, type Truth, useChoices } from "./setup";
 
 interface Props {
@@ -21,12 +21,9 @@ export function TruthChoice({ collection, task, value, onChange }: Props) {
       .map(({ name }) => name),
     ...(task === "SEARCH" ? [] : (found?.columns.filter((column) => !read.has(column)) ?? [])),
   ];
-  const options = (before: string) =>
-    columns.map((column) => (
-      <option key={column} value={column}>
-        {before} {titled(column).toLowerCase()}
-      </option>
-    ));
+  const options = (before: string) => (
+    <Options of={columns} name={(column) => `${before} ${titled(column).toLowerCase()}`} />
+  );
   const leftOut = value.leaveOut ?? [];
   return (
     <div className="stack tight">

@@ -1,7 +1,7 @@
 import { graphql, type ResultOf, useQuery } from "@/api/client";
 import { count, number, titled } from "@/format";
 import { links, navigate, setParams, useParams } from "@/router";
-import { Button, ButtonLink, Empty, Loaded, PageHeader, Panel, Select, Swatch, seriesColour } from "@/ui";
+import { Button, ButtonLink, Empty, Loaded, Options, PageHeader, Panel, Select, Swatch, seriesColour } from "@/ui";
 import { NodePicker } from "./NodePicker";
 import { CentralNodes, Communities } from "./patterns";
 import { PAGE, pictureOf } from "./steps";
@@ -68,11 +68,7 @@ function Starts({ statistics }: { statistics: Statistics }) {
           onChange={(event) => setParams({ within: event.target.value })}
         >
           <option value={EVERYTHING}>Everything{usual === EVERYTHING ? "" : " (slower)"}</option>
-          {schemes.map((id) => (
-            <option key={id} value={id}>
-              The scheme {id}
-            </option>
-          ))}
+          <Options of={schemes} name={(id) => `The scheme ${id}`} />
         </Select>
       </div>
       <SavedViews />

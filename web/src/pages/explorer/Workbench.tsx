@@ -2,7 +2,7 @@ import type { Core } from "cytoscape";
 import { type RefObject, useMemo, useRef } from "react";
 import { useQuery } from "@/api/client";
 import { count } from "@/format";
-import { setParams, useParams } from "@/router";
+import { setParams, useParams, useTab } from "@/router";
 import { Swatch, seriesColour, Tabs } from "@/ui";
 import { Canvas } from "./Canvas";
 import { adjacent, type Graph, type Marks } from "./graph";
@@ -36,7 +36,7 @@ interface Props {
 export function Workbench({ core, graph, taken, layout, pins, first }: Props) {
   const params = useParams();
   const side = useRef<HTMLElement>(null);
-  const tab = TABS.find(({ id }) => id === params.get("tab"))?.id ?? "selected";
+  const tab = useTab(TABS);
   const named = (id?: string | null) => graph.nodes.find((node) => node.id === id);
   const selected = named(params.get("selected")) ?? named(first) ?? graph.nodes[0];
   const select = (id?: string) => setParams({ selected: id }, { replace: true });

@@ -5,7 +5,7 @@ import { useQuery } from "@/api/client";
 import { saveFile } from "@/api/http";
 import { useWorkspace } from "@/api/workspace";
 import { setParams, useParams } from "@/router";
-import { Button, ButtonLink, Empty, Loaded, Loading, Notice, PageHeader, Select, toastError } from "@/ui";
+import { Button, ButtonLink, Empty, Loaded, Loading, Notice, Options, PageHeader, Select, toastError } from "@/ui";
 import { askToSignIn } from "@/ui/SignIn";
 import { png } from "./drawing";
 import { Picture } from "./graph";
@@ -61,11 +61,7 @@ function Explorer({ steps }: { steps: Step[] }) {
             value={layout}
             onChange={(event) => setParams({ layout: event.target.value })}
           >
-            {Object.entries(LAYOUTS).map(([id, name]) => (
-              <option key={id} value={id}>
-                {name} layout
-              </option>
-            ))}
+            <Options of={LAYOUTS} />
           </Select>
           <div className="row">
             <Button icon="download" disabled={blank} onClick={savePng}>

@@ -7,7 +7,12 @@ import type { Pins } from "./steps";
 
 cytoscape.use(dagre);
 
-export const LAYOUTS = { natural: "Natural", hierarchy: "Hierarchy", radial: "Rings", grid: "Grid" };
+export const LAYOUTS = {
+  natural: "Natural layout",
+  hierarchy: "Hierarchy layout",
+  radial: "Rings layout",
+  grid: "Grid layout",
+};
 export type Layout = keyof typeof LAYOUTS;
 
 function options(cy: Core, layout: Exclude<Layout, "natural">, centre: string | undefined): object {

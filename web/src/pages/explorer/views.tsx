@@ -5,7 +5,7 @@ import { saveFile } from "@/api/http";
 import { useWorkspace } from "@/api/workspace";
 import { count } from "@/format";
 import { Link, navigate } from "@/router";
-import { Button, Checkbox, Dialog, Input, Notice, Panel, toast, toastError } from "@/ui";
+import { Button, Checkbox, Dialog, FormDialog, Input, Panel, toast, toastError } from "@/ui";
 import { type Outcome, type Pins, pictureOf } from "./steps";
 
 const Views = graphql(`query Views { views { id title author nodeIds } }`);
@@ -52,23 +52,16 @@ export function SavedViews() {
         ))}
       </ul>
       {doomed && (
-        <Dialog
+        <FormDialog
           title={`Delete “${doomed.title}”?`}
           onClose={() => setDoomed(undefined)}
-          onSubmit={() =>
-            remove
-              .mutateAsync({ id: doomed.id })
-              .catch(toastError)
-              .finally(() => setDoomed(undefined))
-          }
-          actions={
-            <Button type="submit" variant="danger" disabled={remove.isPending}>
-              Delete the view
-            </Button>
-          }
+          onSubmit={() => remove.mutate({ id: doomed.id }, { onSuccess: () => setDoomed(undefined) })}
+          danger
+          action="Delete the view"
+          job={remove}
         >
           <p>Links to it will stop working. Its records and concepts stay as they are.</p>
-        </Dialog>
+        </FormDialog>
       )}
     </Panel>
   );
@@ -104,16 +97,7 @@ export function SaveDialog({ nodes, pins, layout, view, onClose }: Props) {
   }
 
   return (
-    <Dialog
-      title="Save this view"
-      onClose={onClose}
-      onSubmit={submit}
-      actions={
-        <Button type="submit" variant="primary" disabled={save.isPending}>
-          Save
-        </Button>
-      }
-    >
+    <FormDialog title="Save this view" onClose={onClose} onSubmit={submit} action="Save" job={save}>
       <Input
         label="Title"
         required
@@ -128,8 +112,7 @@ export function SaveDialog({ nodes, pins, layout, view, onClose }: Props) {
           onChange={(event) => setReplace(event.target.checked)}
         />
       )}
-      {save.error && <Notice tone="danger">{save.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -4,7 +4,8 @@ import { useState } from "react";
 import { refresh } from "@/api/client";
 import { links, navigate } from "@/router";
 import { Button, Icon, Notice, toast } from "@/ui";
-import { Definition, Findings } from "./Review";
+import { Definition } from "./Definition";
+import { Findings } from "./Findings";
 import { type Choices, type Progress, type Report, upload } from "./upload";
 
 interface Job {

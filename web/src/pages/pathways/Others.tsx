@@ -6,8 +6,8 @@ import type { Field } from "@/api/workspace";
 import { percent, titled } from "@/format";
 import { Link, links } from "@/router";
 import { Button, Empty, Loaded } from "@/ui";
+import { pinned } from "./brief";
 import { AlikeQuery, type Case, ClientQuery, NextQuery, type Plan, privately } from "./queries";
-import { pinned } from "./Rules";
 import { driversLine, headline, labelIn } from "./words";
 
 export function WhatNext({ client, brief, change, actions }: Case) {

@@ -133,7 +133,7 @@ export function Bounds({ plan: { bounds, unit } }: { plan: Plan }) {
         <li key={JSON.stringify(bound)}>
           {boundWords(bound, unit)}
           <span className="muted">
-            {bound.default ? "Suggested by similar people's pathways" : titled(`${OWNERS[bound.owner]} limit`)}
+            {bound.default ? "Suggested by similar people's pathways" : `${OWNERS[bound.owner]} limit`}
           </span>
         </li>
       ))}

@@ -1,9 +1,9 @@
 /** What a plan must keep to: shown as chips, and added in a dialog. */
 import { useState } from "react";
-import { Removable } from "@/advising/concepts";
-import { toggled } from "@/advising/draft";
 import { number, titled } from "@/format";
-import { Button, Checkbox, Dialog, Input, Select } from "@/ui";
+import { toggled } from "@/lists";
+import { Button, Checkbox, FormDialog, Input, Options, Removable, Select } from "@/ui";
+import { dropped, pinned } from "./brief";
 import type { Action, Brief, Case } from "./queries";
 import { labelIn, OWNERS } from "./words";
 
@@ -18,33 +18,9 @@ const KINDS = {
   order: "Put one step before another",
 };
 
-export const pinned = (brief: Brief, id: string, on: boolean): Brief => ({
-  require: toggled(brief.require, id, on),
-  exclude: toggled(brief.exclude, id, false),
-});
-
-/** An earlier swap would hold the other steps in place, so it ends here, and what it took out stays out. */
-function released({ require, exclude, swap }: Brief, id: string): Brief {
-  return {
-    require: toggled(require, id, false),
-    exclude: swap ? toggled(exclude, swap.step, true) : exclude,
-    swap: undefined,
-  };
-}
-
-export function dropped(brief: Brief, id: string): Brief {
-  const rest = released(brief, id);
-  return { ...rest, exclude: toggled(rest.exclude, id, true) };
-}
-
-export const swapped = (brief: Brief, pathway: string[], step: string): Brief => ({
-  ...released(brief, step),
-  swap: { pathway, step },
-});
-
 function limitWords({ attribute, atMost, atLeast, each, owner }: Limit) {
   const side = typeof atMost === "number" ? `at most ${number(atMost)}` : `at least ${number(atLeast ?? 0)}`;
-  return `${titled(attribute)} ${side} ${each ? "for each step" : "in all"} (${OWNERS[owner ?? "ADVISER"]} limit)`;
+  return `${titled(attribute)} ${side} ${each ? "for each step" : "in all"} (${OWNERS[owner ?? "ADVISER"].toLowerCase()} limit)`;
 }
 
 export function Rules(props: Case) {
@@ -122,13 +98,9 @@ function NewRule({ brief, change, actions, close }: Case & { close: () => void }
     value: rule[part],
     onChange: ({ target }: { target: { value: string } }) => setRule({ ...rule, [part]: target.value }),
   });
-  const choice = (label: string, part: keyof typeof rule, options: Record<string, string>) => (
+  const choice = (label: string, part: keyof typeof rule, options: Record<string, string> | string[]) => (
     <Select label={label} {...bind(part)}>
-      {Object.entries(options).map(([value, words]) => (
-        <option key={value} value={value}>
-          {titled(words)}
-        </option>
-      ))}
+      <Options of={options} />
     </Select>
   );
   const stepChoice = (label: string, part: "step" | "later") => (
@@ -148,29 +120,21 @@ function NewRule({ brief, change, actions, close }: Case & { close: () => void }
     close();
   }
 
-  const buttons = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button variant="primary" type="submit">
-        Add the rule
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Add a rule" onClose={close} onSubmit={add} actions={buttons}>
+    <FormDialog title="Add a rule" onClose={close} onSubmit={add} action="Add the rule">
       {choice("The plan must", "kind", KINDS)}
       {kind === "limit" ? (
         <div className="advising-form">
-          {choice("On what", "attribute", Object.fromEntries(attributes.map((name) => [name, name])))}
-          {choice("Which way", "side", { atMost: "at most", atLeast: "at least" })}
+          {choice("On what", "attribute", attributes)}
+          {choice("Which way", "side", { atMost: "At most", atLeast: "At least" })}
           <Input label="Amount" type="number" step="any" required autoComplete="off" {...bind("amount")} />
-          {choice("Counted", "over", { all: "in all", each: "for each step" })}
+          {choice("Counted", "over", { all: "In all", each: "For each step" })}
           {choice("Whose limit", "owner", OWNERS)}
         </div>
       ) : (
         stepChoice("Step", "step")
       )}
       {kind === "order" && stepChoice("Comes before", "later")}
-    </Dialog>
+    </FormDialog>
   );
 }

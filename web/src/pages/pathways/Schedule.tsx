@@ -1,11 +1,10 @@
 /** A plan's steps on a time line, each with its reasons and the ways to change it. */
 import { useState } from "react";
 import { YEAR } from "@/advising/words";
-import { titled } from "@/format";
+import { roundStep, titled } from "@/format";
 import { Button } from "@/ui";
-import { roundStep } from "../similar/plotting";
+import { dropped, pinned, swapped } from "./brief";
 import type { Case, Plan, Step } from "./queries";
-import { dropped, pinned, swapped } from "./Rules";
 import { daysOf, details, headline, whenWords } from "./words";
 
 const at = (day: number, days: number) => `${(100 * day) / days}%`;

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { useQuery } from "@/api/client";
 import type { Field } from "@/api/workspace";
-import { setParams, useParams } from "@/router";
+import { setParams, useParams, useTab } from "@/router";
 import { Aside, Button, PageHeader, Tabs, useSettled } from "@/ui";
 import { Handout } from "./Handout";
 import { Alike, WhatNext } from "./Others";
@@ -32,7 +32,7 @@ interface Props {
 
 export function Workbench({ name, lede, switcher, brief, setBrief, fields, actions, children, ...given }: Props) {
   const params = useParams();
-  const tab = TABS.find(({ id }) => id === params.get("tab"))?.id ?? "plan";
+  const tab = useTab(TABS);
   const text = JSON.stringify([given.client, brief]);
   const settled = useSettled(text);
   const [client, asked] = useMemo(() => JSON.parse(settled) as [Client, Brief], [settled]);

@@ -4,7 +4,7 @@ import type { Action, Plan, Reason, Step } from "./queries";
 
 const ENOUGH = 5;
 
-export const OWNERS = { BENEFICIARY: "the client's", ADVISER: "the adviser's", PROVIDER: "the provider's" } as const;
+export const OWNERS = { BENEFICIARY: "The client's", ADVISER: "The adviser's", PROVIDER: "The provider's" } as const;
 
 export const amount = (value: number) => number(Number(value.toFixed(value < 10 ? 1 : 0)));
 export const planName = (index: number) => `Plan ${String.fromCharCode(65 + index)}`;

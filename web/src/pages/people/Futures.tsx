@@ -4,7 +4,7 @@ import { lasting } from "@/advising/words";
 import { useQuery } from "@/api/client";
 import { count, number, percent, titled } from "@/format";
 import { Link } from "@/router";
-import { Empty, Icon, Loaded, Notice, Select, Swatch } from "@/ui";
+import { Empty, Icon, Loaded, Notice, Options, Select, Swatch } from "@/ui";
 import { type Classes, ClassInputs } from "./classes";
 import { colourOf } from "./episodes";
 import { hrefTo, MatchList, type Me } from "./Matches";
@@ -75,11 +75,7 @@ export function Routes({ asking, me, goal, setGoal }: RoutesProps) {
       <div className="people-goal">
         <ClassInputs collection={asking.collection} label="The goal" none="Any" value={goal} onChange={setGoal} />
         <Select label="Look back" value={steps} onChange={({ target }) => setGoal({ ...goal, steps: +target.value })}>
-          {[1, 2, 3, 4].map((each) => (
-            <option key={each} value={each}>
-              {count(each, "episode")}
-            </option>
-          ))}
+          <Options of={["1", "2", "3", "4"]} name={(each) => count(Number(each), "episode")} />
         </Select>
       </div>
       {chosen ? (

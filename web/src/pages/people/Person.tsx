@@ -1,11 +1,11 @@
 /** One person's view, whether they are on file or typed in. */
 import { type ReactNode, useState } from "react";
-import { useOptionsParam, useUnsaved } from "@/advising/draft";
+import { useUnsaved } from "@/advising/draft";
 import { asTyped, NotStored, type Profile, ProfileForm } from "@/advising/ProfileForm";
 import { profileLine } from "@/advising/words";
 import { graphql, refresh, request, useMutation, useQuery } from "@/api/client";
 import { type Collection, useWorkspace } from "@/api/workspace";
-import { Link, links, setParams, useParams } from "@/router";
+import { Link, links, setParams, useOptionsParam, useTab } from "@/router";
 import {
   Aside,
   Button,
@@ -13,12 +13,12 @@ import {
   Checkbox,
   Loaded,
   NoSuchRecord,
+  offerUndo,
   PageHeader,
   Tabs,
   toastError,
   useSettled,
 } from "@/ui";
-import { offerUndo } from "../record/EditDialog";
 import { Editor, type Save } from "./Editor";
 import { asInput } from "./episodes";
 import { type Goal, Routes, WhatNext } from "./Futures";
@@ -186,8 +186,7 @@ interface Props {
 
 function Comparison({ collection, known, me, who, goal: [goal, setGoal], children }: Props) {
   const [search, setSearch] = useOptionsParam<Search>("search");
-  const named = useParams().get("tab");
-  const tab = TABS.find(({ id }) => id === named)?.id ?? "matches";
+  const tab = useTab(TABS);
   const fields = collection.fields.filter((field) => comparable(field) && known.includes(field.name));
   const same = search.same?.filter((field) => known.includes(field));
   const near = search.near?.filter(({ field }) => known.includes(field));

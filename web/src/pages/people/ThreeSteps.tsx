@@ -1,10 +1,9 @@
-import { type ReactNode, useState } from "react";
-import { useOutline } from "@/advising/concepts";
-import { toggled } from "@/advising/draft";
+import type { ReactNode } from "react";
 import type { Field } from "@/api/workspace";
 import { titled } from "@/format";
-import { Button, Checkbox, Input, Select } from "@/ui";
-import { useEpisodeSchemes } from "./classes";
+import { toggled } from "@/lists";
+import { Button, Checkbox, Input, Options, Select } from "@/ui";
+import { Categories } from "./Categories";
 import type { Search } from "./queries";
 
 type Metric = NonNullable<Search["metric"]>;
@@ -128,11 +127,7 @@ export function ThreeSteps({ collection, fields, search, setSearch }: Props) {
             })
           }
         >
-          {Object.entries(METRICS).map(([id, [name]]) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <Options of={Object.keys(METRICS)} name={(id) => METRICS[id as Metric][0]} />
         </Select>
         {metric === "SEMANTIC" && (
           <>
@@ -154,48 +149,5 @@ function Step({ number, title, children }: { number: number; title: string; chil
       </h3>
       {children}
     </section>
-  );
-}
-
-interface CategoriesProps {
-  collection: string;
-  value: Search["categories"];
-  onChange: (categories: string[] | undefined) => void;
-}
-
-function Categories({ collection, value, onChange }: CategoriesProps) {
-  const [asked, setAsked] = useState(false);
-  const outline = useOutline(useEpisodeSchemes(collection)?.category);
-  if (!outline) return <p className="small muted">There are too many kinds to list, so all of them count.</p>;
-  const fine = asked || outline.some(({ id, above }) => above.length && value?.includes(id));
-  const leaves = outline.filter(({ id }) => !outline.some(({ above }) => above.includes(id)));
-  const listed = fine ? leaves : outline.filter(({ above }) => !above.length);
-  const counted = listed.filter(({ id, above }) => !value || [id, ...above].some((each) => value.includes(each)));
-  const ids = counted.map(({ id }) => id);
-  function set(id: string, on: boolean) {
-    const next = toggled(ids, id, on);
-    onChange(next?.length === listed.length ? undefined : next);
-  }
-  return (
-    <>
-      <div className={fine ? "people-kinds" : "stack tight"}>
-        {listed.map(({ id, label }) => (
-          <Checkbox
-            key={id}
-            label={titled(label)}
-            checked={ids.includes(id)}
-            disabled={ids.length === 1 && ids.includes(id)}
-            onChange={({ target }) => set(id, target.checked)}
-          />
-        ))}
-      </div>
-      {!fine && outline.length > listed.length && (
-        <div>
-          <Button compact variant="quiet" icon="down" onClick={() => setAsked(true)}>
-            Choose one by one
-          </Button>
-        </div>
-      )}
-    </>
   );
 }

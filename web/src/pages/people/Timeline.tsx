@@ -1,9 +1,8 @@
 /** Timelines as bars. Those drawn together share a `span` in years, and each starts at its own first episode. */
 import "./people.css";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import { titled } from "@/format";
-import { Swatch } from "@/ui";
-import { roundStep } from "../similar/plotting";
+import type { ReactNode } from "react";
+import { roundStep, titled } from "@/format";
+import { Swatch, useWidth } from "@/ui";
 import { colourOf, isSame, nameOf, type Placed, place, yearsOf } from "./episodes";
 import type { Episode, Pairing } from "./queries";
 
@@ -24,13 +23,7 @@ interface CanvasProps {
 
 /** Drawn at its real width, so that text keeps its size. */
 function Canvas({ span, height, label, children }: CanvasProps) {
-  const ref = useRef<SVGSVGElement>(null);
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
-    if (ref.current) observer.observe(ref.current);
-    return () => observer.disconnect();
-  }, []);
+  const [ref, width] = useWidth();
   return (
     <svg ref={ref} className="people-canvas" height={height} role="img" aria-label={label} aria-hidden={!label}>
       {width > 0 && children((years) => (years / span) * (width - THINNEST))}

@@ -1,12 +1,11 @@
 import { type ReactNode, useState } from "react";
-import { useOptionsParam } from "@/advising/draft";
 import { WithPeople } from "@/advising/WithPeople";
 import { profileLine } from "@/advising/words";
 import { useQuery } from "@/api/client";
 import { hasTimelines, useWorkspace } from "@/api/workspace";
 import { count, percent, titled } from "@/format";
-import { href, Link, setParams, useParams } from "@/router";
-import { Button, ButtonLink, Empty, Input, Loaded, PageHeader, Select, Tabs, useSettled } from "@/ui";
+import { href, Link, setParams, useOptionsParam, useParams, useTab } from "@/router";
+import { Button, ButtonLink, Empty, Input, Loaded, Options, PageHeader, Select, Tabs, useSettled } from "@/ui";
 import { longest } from "./episodes";
 import { type Goal, Routes } from "./Futures";
 import { hrefTo } from "./Matches";
@@ -37,8 +36,7 @@ export default function PeoplePage() {
 }
 
 function Start({ collection, switcher }: { collection: string; switcher: ReactNode }) {
-  const named = useParams().get("tab");
-  const tab = TABS.find(({ id }) => id === named)?.id ?? "find";
+  const tab = useTab(TABS);
   const [goal, setGoal] = useOptionsParam<Goal>("goal");
   const actions = (
     <>
@@ -109,11 +107,7 @@ function Typical({ collection }: { collection: string }) {
       <div className="row spread">
         <p className="muted">People are grouped by their timelines. Each group is shown by its most central member.</p>
         <Select label="Groups" hideLabel value={groups} onChange={({ target }) => setParams({ groups: target.value })}>
-          {[3, 5, 8, 12].map((each) => (
-            <option key={each} value={each}>
-              {each} groups
-            </option>
-          ))}
+          <Options of={["3", "5", "8", "12"]} name={(each) => `${each} groups`} />
         </Select>
       </div>
       <Loaded query={query}>

@@ -1,6 +1,6 @@
 import { useFields } from "@/api/workspace";
 import { titled } from "@/format";
-import { ConceptPicker, Icon, Input, TextArea } from "@/ui";
+import { ConceptPicker, Input, Removable, TextArea } from "@/ui";
 import type { Value, WholeRecord } from "./query";
 
 const LONG_TEXT = 80;
@@ -78,16 +78,9 @@ function Concepts({
       />
       <div className="row tight">
         {terms.map((term) => (
-          <button
-            key={term.concept ?? term.label}
-            type="button"
-            className="chip"
-            aria-label={`Remove ${term.label}`}
-            onClick={() => onChange(terms.filter((each) => each !== term))}
-          >
+          <Removable key={term.concept ?? term.label} onRemove={() => onChange(terms.filter((each) => each !== term))}>
             {term.label}
-            <Icon name="close" />
-          </button>
+          </Removable>
         ))}
       </div>
     </div>

@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { graphql, refresh, request } from "@/api/client";
 import { links, navigate } from "@/router";
-import { Button, Dialog, Notice } from "@/ui";
-import { offerUndo } from "./EditDialog";
+import { FormDialog, offerUndo } from "@/ui";
 import type { WholeRecord } from "./query";
 
 const Delete = graphql(`
@@ -21,18 +20,13 @@ export function DeleteRecord({ record, onClose }: { record: WholeRecord; onClose
     },
   });
   return (
-    <Dialog
+    <FormDialog
       title={`Delete “${title}”?`}
       onClose={onClose}
       onSubmit={remove.mutate}
-      actions={
-        <>
-          <Button onClick={onClose}>Keep it</Button>
-          <Button type="submit" variant="danger" disabled={remove.isPending}>
-            Delete the record
-          </Button>
-        </>
-      }
+      danger
+      action="Delete the record"
+      job={remove}
     >
       <p>
         Any episodes and steps go with it, and importing its file again will not bring it back. It stays in the history,
@@ -41,7 +35,6 @@ export function DeleteRecord({ record, onClose }: { record: WholeRecord; onClose
       <p className="small muted">
         To remove a person for good, ask an admin to use <code>kinpath erase</code>.
       </p>
-      {remove.error && <Notice tone="danger">{remove.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { graphql, refresh, request, useMutation } from "@/api/client";
-import { Button, Dialog, Input, Notice, toast, toastError } from "@/ui";
+import { graphql, useMutation } from "@/api/client";
+import { FormDialog, Input, offerUndo } from "@/ui";
 import { CellInputs, cellsOf, type Draft } from "./CellInputs";
 import type { WholeRecord } from "./query";
 
@@ -9,13 +9,6 @@ const Edit = graphql(`
     editRecord(collection: $collection, id: $id, cells: $cells, comment: $comment) { revision }
   }
 `);
-
-const Undo = graphql(`mutation Undo($revision: Int!) { undo(revision: $revision) { revision } }`);
-
-export function offerUndo(revision: number | null, message = "Saved.") {
-  if (revision === null) return toast("Nothing changed.");
-  toast(message, { label: "Undo", run: () => request(Undo, { revision }).then(refresh, toastError) });
-}
 
 /** Only the cells that were touched are sent, so someone else's edit to another cell stays. */
 export function EditDialog({
@@ -44,19 +37,7 @@ export function EditDialog({
   }
 
   return (
-    <Dialog
-      title="Edit this record"
-      onClose={onClose}
-      onSubmit={save}
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={edit.isPending}>
-            Save
-          </Button>
-        </>
-      }
-    >
+    <FormDialog title="Edit this record" onClose={onClose} onSubmit={save} action="Save" job={edit}>
       <CellInputs collection={record.collection} {...{ columns, record, draft, setDraft }} />
       <Input
         label="Reason for the change"
@@ -64,7 +45,6 @@ export function EditDialog({
         value={comment}
         onChange={({ target }) => setComment(target.value)}
       />
-      {edit.error && <Notice tone="danger">{edit.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }

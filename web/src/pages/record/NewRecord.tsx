@@ -2,7 +2,7 @@ import { useState } from "react";
 import { graphql, useMutation, useQuery } from "@/api/client";
 import { titled } from "@/format";
 import { links, navigate } from "@/router";
-import { Button, Dialog, Input, Loaded, Notice, toast } from "@/ui";
+import { FormDialog, Input, Loaded, toast } from "@/ui";
 import { CellInputs, cellsOf, type Draft } from "./CellInputs";
 
 const ColumnsQuery = graphql(`
@@ -35,18 +35,12 @@ export function NewRecord({ collection, onClose }: { collection: string; onClose
   }
 
   return (
-    <Dialog
+    <FormDialog
       title={`Add a record to ${titled(collection)}`}
       onClose={onClose}
       onSubmit={save}
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={create.isPending}>
-            Add
-          </Button>
-        </>
-      }
+      action="Add"
+      job={create}
     >
       <Input
         label="Id"
@@ -63,7 +57,6 @@ export function NewRecord({ collection, onClose }: { collection: string; onClose
           />
         )}
       </Loaded>
-      {create.error && <Notice tone="danger">{create.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -2,9 +2,8 @@ import { useState } from "react";
 import { graphql, useQuery } from "@/api/client";
 import { percent } from "@/format";
 import { Link, links, setParams, useParams } from "@/router";
-import { Loaded, Panel, Select } from "@/ui";
+import { Loaded, Options, Panel, Select } from "@/ui";
 import { type Concept, useUses } from "./concept";
-import { Options } from "./form";
 
 const Closest = graphql(`
   query Closest($scheme: ID!, $id: ID!, $measure: Measure, $collection: ID) {

@@ -1,12 +1,10 @@
-/** The scheme as a whole: its description, its costs, making one and downloading one. */
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { download } from "@/api/http";
-import { links, navigate } from "@/router";
-import { Button, Checkbox, Dialog, Input, Notice, Panel, Select, TextArea } from "@/ui";
-import { type Scheme, slug, useCurator } from "./concept";
-import { COST, costOf, EditDialog, Options, useValues } from "./form";
-import { type Edit, usePropose } from "./Review";
+import { navigate } from "@/router";
+import { Button, Checkbox, Input, Options, Panel, Select, TextArea } from "@/ui";
+import { type Scheme, useCurator } from "./concept";
+import { COST, costOf, useValues } from "./form";
+import type { Edit } from "./proposals";
+import { usePropose } from "./Review";
 
 const ORDERS = {
   label: "By name",
@@ -27,14 +25,6 @@ const SWITCHES = {
   walkMappings: "Walks may pass through other schemes",
 };
 const keys = <T extends object>(of: T) => Object.keys(of) as (keyof T & string)[];
-const FORMATS = {
-  xlsx: "Excel, to edit and import again",
-  csv: "CSV",
-  ttl: "SKOS as Turtle",
-  rdf: "SKOS as RDF/XML",
-  jsonld: "SKOS as JSON-LD",
-  nt: "SKOS as N-Triples",
-};
 
 export function Settings({ scheme }: { scheme: Scheme }) {
   const propose = usePropose();
@@ -108,52 +98,5 @@ export function Settings({ scheme }: { scheme: Scheme }) {
         </form>
       </Panel>
     </div>
-  );
-}
-
-export function NewScheme({ onClose }: { onClose: () => void }) {
-  const [values, bind] = useValues({ title: "", language: "en" });
-  const scheme = slug(values.title);
-  return (
-    <EditDialog
-      title="A new scheme"
-      {...{ scheme, onClose }}
-      edits={[{ createScheme: values }]}
-      onMade={() => navigate(links.concept(scheme))}
-    >
-      <Input
-        label="Title"
-        required
-        {...bind("title")}
-        hint="To start from a SKOS file or a spreadsheet, import it on the home page instead."
-      />
-      <Input label="Main language" required {...bind("language")} />
-    </EditDialog>
-  );
-}
-
-export function Download({ scheme, onClose }: { scheme: string; onClose: () => void }) {
-  const [{ format }, bind] = useValues({ format: "xlsx" });
-  const name = `${scheme}.${format}`;
-  const save = useMutation({
-    mutationFn: () => download(name, `/api/schemes/${encodeURIComponent(name)}`),
-    onSuccess: onClose,
-  });
-  return (
-    <Dialog
-      title="Download this scheme"
-      onClose={onClose}
-      onSubmit={() => save.mutate()}
-      actions={
-        <Button type="submit" variant="primary" disabled={save.isPending}>
-          {save.isPending ? "Preparing…" : "Download"}
-        </Button>
-      }
-    >
-      <Select label="Format" {...bind("format")}>
-        <Options of={FORMATS} />
-      </Select>
-      {save.error && <Notice tone="danger">{save.error.message}</Notice>}
-    </Dialog>
   );
 }

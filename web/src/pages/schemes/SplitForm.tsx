@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { graphql, useQuery } from "@/api/client";
-import { Button, Input, Loaded, Select, useSettled } from "@/ui";
+import { Button, Input, Loaded, Options, Select, useSettled } from "@/ui";
 import { type Concept, Narrower, showConcept, slug, useUses } from "./concept";
-import { EditDialog, Options } from "./form";
+import { EditDialog } from "./form";
 import { More } from "./More";
 import type { FormProps } from "./wording";
 

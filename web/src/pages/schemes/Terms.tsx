@@ -5,7 +5,8 @@ import { Button, Checkbox, Empty, Loaded, type Option } from "@/ui";
 import { slug, useCurator } from "./concept";
 import { ConceptChoice, EditDialog } from "./form";
 import { More } from "./More";
-import { type Edit, usePropose } from "./Review";
+import type { Edit } from "./proposals";
+import { usePropose } from "./Review";
 
 const UnmatchedTerms = graphql(`
   query UnmatchedTerms($scheme: ID!, $after: String) {

@@ -14,6 +14,7 @@ import { number } from "@/format";
 import { Icon, toast } from "@/ui";
 import { Narrower, type Row, showConcept, useCurator } from "./concept";
 import { usePropose } from "./Review";
+import { ITEM, moveFocus } from "./treeKeys";
 
 /** A concept at one place in the tree, since it may have several parents. */
 interface Place {
@@ -34,26 +35,6 @@ interface Shared {
 
 const TreeContext = createContext<Shared>({} as Shared);
 const OPEN_ON_HOVER_MILLISECONDS = 700;
-const ITEM = "[role=treeitem]";
-
-function moveFocus(event: KeyboardEvent<HTMLElement>) {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const items = [...event.currentTarget.querySelectorAll<HTMLElement>(ITEM)];
-  const at = items.indexOf(event.target as HTMLElement);
-  const level = (item?: HTMLElement) => Number(item?.ariaLevel);
-  const targets: Record<string, HTMLElement | undefined> = {
-    ArrowDown: items[at + 1],
-    ArrowUp: items[at - 1],
-    Home: items[0],
-    End: items.at(-1),
-    ArrowRight: level(items[at + 1]) > level(items[at]) ? items[at + 1] : undefined,
-    ArrowLeft: items.slice(0, at).findLast((item) => level(item) < level(items[at])),
-  };
-  const typed = (item: HTMLElement) => item.dataset.label?.toLowerCase().startsWith(event.key.toLowerCase());
-  const letter = event.key.length === 1 ? [...items.slice(at + 1), ...items].find(typed) : undefined;
-  if (event.key in targets) event.preventDefault();
-  (targets[event.key] ?? letter)?.focus();
-}
 
 /** `route` leads from a top concept down to the selected one. */
 export function Tree({ scheme, selected, route }: { scheme: string; selected: string | null; route: Row[] }) {

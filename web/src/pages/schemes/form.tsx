@@ -1,8 +1,8 @@
 /** The parts that the editor's forms are made of. */
 import { type ChangeEvent, type ReactNode, useRef, useState } from "react";
-import { titled } from "@/format";
-import { Button, ConceptPicker, Dialog, Icon, type Option } from "@/ui";
-import { type Edit, usePropose } from "./Review";
+import { Button, ConceptPicker, Dialog, type Option, Removable } from "@/ui";
+import type { Edit } from "./proposals";
+import { usePropose } from "./Review";
 
 /** A form's values, and `bind(name)` for the props of the control that edits one. */
 export function useValues<Values extends Record<string, string>>(initial: Values) {
@@ -17,15 +17,6 @@ export function useValues<Values extends Record<string, string>>(initial: Values
 
 export const costOf = (typed: string) => (typed === "" ? null : Number(typed));
 export const COST = { type: "number", min: 0, step: "any" };
-
-export function Options({ of }: { of: Record<string, string> | string[] }) {
-  const entries = Array.isArray(of) ? of.map((id) => [id, titled(id)]) : Object.entries(of);
-  return entries.map(([id, words]) => (
-    <option key={id} value={id}>
-      {words}
-    </option>
-  ));
-}
 
 interface Props {
   title: string;
@@ -81,9 +72,7 @@ export function ConceptChoice({ value, onChange, ...picker }: ChoiceProps) {
       <ConceptPicker {...picker} onPick={onChange} />
       {value && (
         <div>
-          <button type="button" className="chip accent" title="Clear this choice" onClick={clear}>
-            {[value.detail, value.label].filter(Boolean).join(" › ")} <Icon name="close" />
-          </button>
+          <Removable onRemove={clear}>{[value.detail, value.label].filter(Boolean).join(" › ")}</Removable>
         </div>
       )}
     </div>

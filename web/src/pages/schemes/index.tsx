@@ -3,15 +3,17 @@ import { type ReactNode, useState } from "react";
 import { useQuery } from "@/api/client";
 import { useWorkspace } from "@/api/workspace";
 import { count, titled } from "@/format";
-import { links, navigate, setParams, useParams } from "@/router";
-import { Button, ButtonLink, Empty, Icon, Loaded, Notice, PageHeader, Select, Tabs } from "@/ui";
+import { links, navigate, setParams, useParams, useTab } from "@/router";
+import { Button, ButtonLink, Empty, Icon, Loaded, Notice, PageHeader, SchemeChoice, Tabs } from "@/ui";
 import { askToSignIn } from "@/ui/SignIn";
 import { Concepts } from "./Concepts";
 import { type Scheme, SchemeQuery, useCurator } from "./concept";
+import { Download } from "./Download";
 import { History } from "./History";
+import { NewScheme } from "./NewScheme";
 import { Quality } from "./Quality";
 import { Reviewing } from "./Review";
-import { Download, NewScheme, Settings } from "./Settings";
+import { Settings } from "./Settings";
 import { Terms } from "./Terms";
 
 const TABS = [
@@ -37,21 +39,11 @@ export default function SchemesPage() {
 
   const actions = (
     <>
-      {schemes.length > (listed ? 1 : 0) && (
-        <Select
-          label="Scheme"
-          hideLabel
-          value={listed?.id ?? ""}
-          onChange={(event) => navigate(links.concept(event.target.value))}
-        >
-          {!listed && <option value="">Choose a scheme</option>}
-          {schemes.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {titleOf({ id, title })}
-            </option>
-          ))}
-        </Select>
-      )}
+      <SchemeChoice
+        ids={schemes.map(({ id }) => id)}
+        value={listed?.id ?? ""}
+        onChange={(id) => navigate(links.concept(id))}
+      />
       {listed && (
         <Button variant="quiet" icon="download" onClick={() => setDialog("download")}>
           Download
@@ -94,8 +86,7 @@ export default function SchemesPage() {
 
 function Editor({ scheme, actions }: { scheme: Scheme; actions: ReactNode }) {
   const { viewer } = useWorkspace();
-  const asked = useParams().get("tab");
-  const tab = TABS.find(({ id }) => id === asked)?.id ?? "concepts";
+  const tab = useTab(TABS);
   return (
     <div className="stack">
       {!viewer.canEditSchemes && (
@@ -111,8 +102,14 @@ function Editor({ scheme, actions }: { scheme: Scheme; actions: ReactNode }) {
           </div>
         </Notice>
       )}
-      <div className="row schemes-tools">{actions}</div>
-      <Tabs label="This scheme" tabs={TABS} value={tab} onChange={(tab) => setParams({ tab, of: null })}>
+
+      <Tabs
+        tools={actions}
+        label="This scheme"
+        tabs={TABS}
+        value={tab}
+        onChange={(tab) => setParams({ tab, of: null })}
+      >
         {tab === "concepts" && <Concepts scheme={scheme} />}
         {tab === "quality" && <Quality scheme={scheme.id} />}
         {tab === "terms" && <Terms scheme={scheme.id} />}

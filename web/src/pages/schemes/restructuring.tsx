@@ -1,8 +1,8 @@
 /** Forms that make, move, merge and retire concepts. */
 import { useState } from "react";
-import { Checkbox, Input, type Option, Select } from "@/ui";
+import { Checkbox, Input, type Option, Options, Select } from "@/ui";
 import { showConcept, slug } from "./concept";
-import { ConceptChoice, EditDialog, Options, useValues } from "./form";
+import { ConceptChoice, EditDialog, useValues } from "./form";
 import type { FormProps } from "./wording";
 
 export function CreateForm({ scheme, parent, onClose }: { scheme: string; parent?: Option; onClose: () => void }) {

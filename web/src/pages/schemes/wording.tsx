@@ -1,10 +1,10 @@
 /** Forms for a concept's names, notes and links. */
 import { useState } from "react";
 import { useWorkspace } from "@/api/workspace";
-import { Input, type Option, Select, TextArea } from "@/ui";
+import { Input, type Option, Options, Select, TextArea } from "@/ui";
 import type { Concept, ConceptLink } from "./concept";
-import { COST, ConceptChoice, costOf, EditDialog, Options, useValues } from "./form";
-import type { Edit } from "./Review";
+import { COST, ConceptChoice, costOf, EditDialog, useValues } from "./form";
+import type { Edit } from "./proposals";
 
 export interface FormProps {
   concept: Concept;

@@ -1,8 +1,8 @@
 import "./plots.css";
-import { count, number, percent } from "@/format";
+import { count, number, percent, roundStep } from "@/format";
 import { Link } from "@/router";
 import { Empty, useFieldColour } from "@/ui";
-import { type PlotProps, roundStep, valueIn } from "./plotting";
+import { type PlotProps, valueIn } from "./plotting";
 import type { Match, PlottedRecord } from "./queries";
 import { stepTo } from "./view";
 

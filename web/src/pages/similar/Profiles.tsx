@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { graphql, useMutation, useQuery } from "@/api/client";
 import { useWorkspace } from "@/api/workspace";
-import { Button, Dialog, Input, Notice, Select, toast } from "@/ui";
+import { Button, FormDialog, Input, Options, Select, toast } from "@/ui";
 import type { RankingProps } from "./Controls";
 import { type Ranking, weightsOf } from "./view";
 
@@ -82,11 +82,7 @@ export function Profiles({ collection, ranking, setRanking }: RankingProps) {
           }}
         >
           <option value="">None</option>
-          {[...profiles.keys()].map((id) => (
-            <option key={id} value={id}>
-              {id}
-            </option>
-          ))}
+          <Options of={[...profiles.keys()]} name={String} />
         </Select>
       )}
       {mayEdit && (
@@ -101,15 +97,12 @@ export function Profiles({ collection, ranking, setRanking }: RankingProps) {
       )}
       {doomed && <DeleteProfile collection={collection.id} id={doomed} onClose={() => setDoomed(undefined)} />}
       {name !== undefined && (
-        <Dialog
+        <FormDialog
           title="Save as a profile"
           onClose={close}
           onSubmit={() => submit(name.trim())}
-          actions={
-            <Button type="submit" variant="primary" disabled={save.isPending}>
-              {profiles.has(name.trim()) ? "Replace" : "Save"}
-            </Button>
-          }
+          action={profiles.has(name.trim()) ? "Replace" : "Save"}
+          job={save}
         >
           <Input
             label="Name"
@@ -118,8 +111,7 @@ export function Profiles({ collection, ranking, setRanking }: RankingProps) {
             value={name}
             onChange={({ target }) => setName(target.value)}
           />
-          {save.error && <Notice tone="danger">{save.error.message}</Notice>}
-        </Dialog>
+        </FormDialog>
       )}
     </div>
   );
@@ -128,21 +120,15 @@ export function Profiles({ collection, ranking, setRanking }: RankingProps) {
 function DeleteProfile({ collection, id, onClose }: { collection: string; id: string; onClose: () => void }) {
   const remove = useMutation(Delete);
   return (
-    <Dialog
+    <FormDialog
       title={`Delete the profile “${id}”?`}
       onClose={onClose}
       onSubmit={() => remove.mutate({ collection, id }, { onSuccess: onClose })}
-      actions={
-        <>
-          <Button onClick={onClose}>Keep it</Button>
-          <Button type="submit" variant="danger" disabled={remove.isPending}>
-            Delete the profile
-          </Button>
-        </>
-      }
+      danger
+      action="Delete the profile"
+      job={remove}
     >
       <p>Any site or script that asks for it by name will get an error. Your sliders stay as they are.</p>
-      {remove.error && <Notice tone="danger">{remove.error.message}</Notice>}
-    </Dialog>
+    </FormDialog>
   );
 }

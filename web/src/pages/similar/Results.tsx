@@ -5,7 +5,7 @@ import { useFields } from "@/api/workspace";
 import { Facets } from "@/filters/Facets";
 import { FilterChips } from "@/filters/FilterChips";
 import { setWhere, useWhere } from "@/filters/where";
-import { count, percent } from "@/format";
+import { count, percent, titled } from "@/format";
 import { setParams, useParams } from "@/router";
 import { Button, Dialog, Empty, Loaded, RecordCard, ScoreBar, Tabs, toastError } from "@/ui";
 import { PlaceView } from "./PlaceView";
@@ -39,7 +39,10 @@ export function Results({ subject, matches }: { subject: PlottedRecord; matches:
   const plot = plots.find(({ name }) => name === params.get("by"));
   const tabs = plots.map(({ name, type }) => {
     const alone = plots.filter((each) => each.type === type).length === 1;
-    return { id: name, label: `${type === "period" ? "In time" : "By place"}${alone ? "" : ` (${name})`}` };
+    return {
+      id: name,
+      label: alone ? (type === "period" ? "In time" : "By place") : `By ${titled(name).toLowerCase()}`,
+    };
   });
   const nodes = query.data?.similar.nodes ?? [];
   const why = params.get("why");
@@ -58,36 +61,40 @@ export function Results({ subject, matches }: { subject: PlottedRecord; matches:
     return <Plot field={plot.name} subject={subject} matches={nodes} />;
   }
 
+  const tools = (
+    <>
+      <Button compact variant="quiet" icon="filter" onClick={() => setFiltering(true)}>
+        Filter
+      </Button>
+      <Button
+        compact
+        variant="quiet"
+        icon="check"
+        disabled={!nodes.length}
+        title="Keep only these matches, then rank them in other ways"
+        onClick={() => setWhere([...where.filter(({ ids }) => !ids), { ids: nodes.map(({ id }) => id) }])}
+      >
+        Narrow to these
+      </Button>
+      <Button
+        compact
+        variant="quiet"
+        icon="download"
+        disabled={!nodes.length}
+        onClick={() => download("matches.csv", "/api/matches/similar.csv", asked).catch(toastError)}
+      >
+        Download CSV
+      </Button>
+    </>
+  );
   return (
-    <section className="similar-results" aria-busy={query.isFetching}>
+    <section aria-busy={query.isFetching}>
       <h2 className="visually-hidden">Matches</h2>
-      <div className="similar-tools row tight">
-        <Button compact variant="quiet" icon="filter" onClick={() => setFiltering(true)}>
-          Filter
-        </Button>
-        <Button
-          compact
-          variant="quiet"
-          icon="check"
-          disabled={!nodes.length}
-          title="Keep only these matches, then rank them in other ways"
-          onClick={() => setWhere([...where.filter(({ ids }) => !ids), { ids: nodes.map(({ id }) => id) }])}
-        >
-          Narrow to these
-        </Button>
-        <Button
-          compact
-          variant="quiet"
-          icon="download"
-          disabled={!nodes.length}
-          onClick={() => download("matches.csv", "/api/matches/similar.csv", asked).catch(toastError)}
-        >
-          Download CSV
-        </Button>
-      </div>
+
       <Tabs
         label="Ways to see the matches"
         tabs={[{ id: "", label: "Closest first" }, ...tabs]}
+        tools={tools}
         value={plot?.name ?? ""}
         onChange={(by) => setParams({ by })}
       >

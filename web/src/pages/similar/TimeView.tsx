@@ -1,8 +1,8 @@
 import "./plots.css";
-import { count, percent } from "@/format";
+import { count, percent, roundStep } from "@/format";
 import { Link } from "@/router";
 import { Empty, useFieldColour } from "@/ui";
-import { type PlotProps, roundStep, valueIn } from "./plotting";
+import { type PlotProps, valueIn } from "./plotting";
 import type { PlottedRecord } from "./queries";
 import { stepTo } from "./view";
 

@@ -2,7 +2,7 @@ import "./similar.css";
 import { useQuery } from "@/api/client";
 import type { Collection } from "@/api/workspace";
 import { titled } from "@/format";
-import { Link, links, navigate, useParams } from "@/router";
+import { Link, links, navigate, useOptionsParam, useParams } from "@/router";
 import {
   Aside,
   CollectionSwitch,
@@ -20,7 +20,7 @@ import { Profiles } from "./Profiles";
 import { SubjectQuery } from "./queries";
 import { Results, useMatches } from "./Results";
 import { Trail } from "./Trail";
-import { useRanking } from "./view";
+import type { Ranking } from "./view";
 
 export default function SimilarPage() {
   const to = useParams().get("to");
@@ -57,7 +57,7 @@ function Start({ collection }: { collection: string }) {
 }
 
 function Similar({ collection, to }: { collection: Collection; to: string }) {
-  const [ranking, setRanking] = useRanking();
+  const [ranking, setRanking] = useOptionsParam<Ranking>("ranking");
   const matches = useMatches(collection.id, to, ranking);
   return (
     <Loaded query={useQuery(SubjectQuery, { collection: collection.id, to })}>

@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 import { graphql, type ResultOf, useQuery } from "@/api/client";
 import { count } from "@/format";
 import { Link } from "@/router";
-import { Empty, Loaded, seriesColour } from "@/ui";
+import { Empty, Loaded, seriesColour, useWidth } from "@/ui";
 import { families, LABEL_HEIGHT, placed, type Spot } from "./layout";
 import { narrowed, type Search } from "./view";
 
@@ -21,13 +21,9 @@ const LEAST_HEIGHT = 460;
 const colour = (family = -1) => (family < 0 ? "var(--line-strong)" : seriesColour(family));
 
 export function ClusterMap({ search }: { search: Search }) {
-  const [width, setWidth] = useState(0);
+  const [measure, width] = useWidth();
   const query = useQuery(MapQuery, search);
-  function measure(element: HTMLElement | null) {
-    const observer = new ResizeObserver(() => setWidth(element?.clientWidth ?? 0));
-    if (element) observer.observe(element);
-    return () => observer.disconnect();
-  }
+
   return (
     <Loaded query={query}>
       {({ topics: { clusterMap } }) =>

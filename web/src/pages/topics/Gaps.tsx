@@ -4,11 +4,11 @@ import { graphql, useQuery } from "@/api/client";
 import type { Collection } from "@/api/workspace";
 import { count } from "@/format";
 import { Link, setParams, useParams } from "@/router";
-import { Button, Empty, Loaded, type Option } from "@/ui";
+import { Button, Empty, Loaded, type Option, SchemeChoice } from "@/ui";
 import { slug, useCurator } from "../schemes/concept";
 import { ConceptChoice, EditDialog } from "../schemes/form";
 import { Reviewing } from "../schemes/Review";
-import { SchemeChoice, useSchemesFor } from "./SchemeChoice";
+import { useSchemesFor } from "./schemes";
 import { topicLink } from "./view";
 
 const GapsQuery = graphql(`

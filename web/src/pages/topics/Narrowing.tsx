@@ -1,7 +1,8 @@
-import "@/filters/filters.css";
-import { number } from "@/format";
+import { Counts } from "@/filters/Counts";
+import { toggled } from "@/lists";
 import { navigate } from "@/router";
-import { narrowed, type Search, type Topics, toggled } from "./view";
+import { seriesColour } from "@/ui";
+import { narrowed, type Search, type Topics } from "./view";
 
 const RELATED = 10;
 
@@ -10,9 +11,9 @@ export function Narrowing({ topics, search }: { topics: Topics; search: Search }
   const known = (values: Topics["licences"]) => (values.some(({ label }) => label !== "unknown") ? values : []);
   return (
     <>
-      <Counts title="Related topics" name="topic" colour={2} values={related} chosen={search.selected} />
-      <Counts title="Licence" name="licence" colour={0} values={known(topics.licences)} chosen={search.licences} />
-      <Counts title="Format" name="format" colour={1} values={known(topics.formats)} chosen={search.formats} />
+      <Group title="Related topics" name="topic" colour={2} values={related} chosen={search.selected} />
+      <Group title="Licence" name="licence" colour={0} values={known(topics.licences)} chosen={search.licences} />
+      <Group title="Format" name="format" colour={1} values={known(topics.formats)} chosen={search.formats} />
     </>
   );
 }
@@ -26,26 +27,22 @@ interface Props {
   chosen: string[];
 }
 
-function Counts({ title, name, colour, values, chosen }: Props) {
+function Group({ title, name, colour, values, chosen }: Props) {
   if (!values.length) return null;
-  const most = Math.max(...values.map(({ count }) => count));
+  const rows = values.map(({ label, count }) => {
+    const on = chosen.includes(label);
+    return {
+      id: label,
+      label,
+      count,
+      chosen: on,
+      choose: () => navigate(narrowed({ [name]: toggled(chosen, label, !on) })),
+    };
+  });
   return (
-    <section className="stack tight" aria-label={title}>
+    <section className="stack tight" aria-label={title} style={{ "--tint": seriesColour(colour) } as object}>
       <h2 className="eyebrow">{title}</h2>
-      <div className="facet-counts" style={{ "--tint": `var(--field-${colour})` } as object}>
-        {values.map(({ label, count }) => (
-          <button
-            key={label}
-            type="button"
-            aria-pressed={chosen.includes(label)}
-            style={{ "--share": count / most } as object}
-            onClick={() => navigate(narrowed({ [name]: toggled(chosen, label) }))}
-          >
-            <span className="grow">{label}</span>
-            <span className="numeric">{number(count)}</span>
-          </button>
-        ))}
-      </div>
+      <Counts rows={rows} />
     </section>
   );
 }

@@ -1,13 +1,12 @@
 import "./topics.css";
 import { useState } from "react";
 import { graphql, type ResultOf, useMutation, useQuery } from "@/api/client";
-import { type Collection, useWorkspace } from "@/api/workspace";
+import { type Collection, hasTopics, useWorkspace } from "@/api/workspace";
 import { count, percent } from "@/format";
 import { Link, links } from "@/router";
-import { Button, Loaded, Panel, toastError } from "@/ui";
-import { offerUndo } from "../record/EditDialog";
-import { SchemeChoice, useSchemesFor } from "./SchemeChoice";
-import { hasTopics, topicLink } from "./view";
+import { Button, Loaded, offerUndo, Panel, SchemeChoice, toastError } from "@/ui";
+import { useSchemesFor } from "./schemes";
+import { topicLink } from "./view";
 
 const KeywordsQuery = graphql(`
   query Keywords($collection: ID!, $id: ID!) { collection(id: $collection) { record(id: $id) { keywords(first: 15) { text } } } }

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { graphql, useQuery } from "@/api/client";
-import { useWorkspace } from "@/api/workspace";
+import { hasDocuments, useWorkspace } from "@/api/workspace";
 import { count, titled } from "@/format";
 import { Button, Notice, Panel } from "@/ui";
 import { Finding } from "./Finding";
-import { HitFields, hasDocuments } from "./view";
+import { HitFields } from "./view";
 
 const ResourcesQuery = graphql(
   `

@@ -1,27 +1,28 @@
 import "./topics.css";
 import { useQuery } from "@/api/client";
-import { type Collection, useWorkspace } from "@/api/workspace";
+import { type Collection, hasDocuments, hasTopics, useWorkspace } from "@/api/workspace";
 import { count, titled } from "@/format";
-import { Link, links, setParams, useParams } from "@/router";
+import { toggled } from "@/lists";
+import { Link, links, setParams, useParams, useTab } from "@/router";
 import {
   Aside,
   ButtonLink,
   CollectionSwitch,
   Empty,
   Icon,
-  Input,
   Loaded,
   PageHeader,
+  SearchBox,
   Select,
   Tabs,
-  useSettled,
+  useSearch,
   WithCollection,
 } from "@/ui";
 import { ClusterMap } from "./ClusterMap";
 import { Gaps } from "./Gaps";
 import { Narrowing } from "./Narrowing";
 import { Results } from "./Results";
-import { hasDocuments, hasTopics, narrowed, type Search, TopicsQuery, toggled, topicLink } from "./view";
+import { narrowed, type Search, TopicsQuery, topicLink } from "./view";
 
 const SUGGESTED = 8;
 const TABS = [
@@ -55,10 +56,10 @@ function NoText({ id }: { id: string }) {
 function Topics({ collection }: { collection: Collection }) {
   const { id, description } = collection;
   const params = useParams();
-  const words = params.get("search") ?? "";
+
   const search: Search = {
     collection: id,
-    search: useSettled(words.trim()) || undefined,
+    search: useSearch(),
     selected: params.getAll("topic"),
     licences: params.getAll("licence"),
     formats: params.getAll("format"),
@@ -66,7 +67,7 @@ function Topics({ collection }: { collection: Collection }) {
   const query = useQuery(TopicsQuery, search);
   const topics = query.error ? undefined : query.data?.topics;
   const tabs = useWorkspace().schemes.length ? TABS : TABS.slice(0, -1);
-  const tab = tabs.find((each) => each.id === params.get("tab"))?.id ?? "results";
+  const tab = useTab(tabs);
   const order = params.get("order") === "desirability" ? "DESIRABILITY" : "RELEVANCE";
   const graded = hasDocuments(collection) || !!topics?.licences.some(({ label }) => label !== "unknown");
   return (
@@ -78,14 +79,7 @@ function Topics({ collection }: { collection: Collection }) {
         <Aside label="Related topics and filters">{topics && <Narrowing {...{ topics, search }} />}</Aside>
         <section className="stack topics-main" aria-busy={query.isFetching}>
           <h2 className="visually-hidden">Search</h2>
-          <Input
-            type="search"
-            label="Search the texts"
-            hideLabel
-            placeholder="What are you looking for?"
-            value={words}
-            onChange={({ target }) => setParams({ search: target.value, pages: null }, { replace: words !== "" })}
-          />
+          <SearchBox label="Search the texts" placeholder="What are you looking for?" />
           {!!topics?.suggested.length && (
             <nav className="row tight" aria-label="Suggested topics">
               <span className="small muted">{search.search ? "You might try" : "Main topics"}</span>
@@ -150,7 +144,7 @@ function Chosen({ name, values }: { name: string; values: string[] }) {
       key={value}
       className="chip accent"
       aria-label={`Remove the ${name} ${value}`}
-      to={narrowed({ [name]: toggled(values, value) })}
+      to={narrowed({ [name]: toggled(values, value, false) })}
     >
       {value}
       <Icon name="close" />

@@ -1,6 +1,5 @@
 /** What the topics page asks, and the URLs that lead around it. */
 import { graphql, type ResultOf } from "@/api/client";
-import type { Collection } from "@/api/workspace";
 import { href, hrefWith, type Params } from "@/router";
 
 export const HitFields = graphql(`
@@ -35,13 +34,7 @@ export interface Search {
   formats: string[];
 }
 
-export const hasDocuments = ({ fields }: Collection) => fields.some(({ type }) => type === "document");
-export const hasTopics = (it: Collection) => hasDocuments(it) || it.fields.some(({ type }) => type === "text");
-
 export const topicLink = (collection: string, topic?: string) => href("/topics", { collection, topic });
 
 /** This view with other results, from their first page. */
 export const narrowed = (params: Params) => hrefWith({ ...params, pages: null });
-
-export const toggled = (values: string[], value: string) =>
-  values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
