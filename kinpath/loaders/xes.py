@@ -1,6 +1,7 @@
 """Event logs in XES (IEEE 1849): a trace is a record, and its events are the steps of its pathway."""
 
-from collections import defaultdict, deque
+import re
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ import polars as pl
 
 from kinpath.errors import BadFile
 from kinpath.loaders.files import extension, read_bytes
+from kinpath.loaders.memory import uncollected
 from kinpath.loaders.spans import PROBLEM
 from kinpath.loaders.step_times import MIDNIGHT
 from kinpath.loaders.steps import STEP_COLUMNS, StepFiles
@@ -22,8 +24,20 @@ from kinpath.settings import Settings
 
 CASE = "case"
 """The column that holds each trace's name."""
-_NAME, _TIME, _STAGE = "concept:name", "time:timestamp", "lifecycle:transition"
+_NAME, _TIME, _STAGE, _INSTANCE = "concept:name", "time:timestamp", "lifecycle:transition", "concept:instance"
+_KEYS = re.compile(r"'[^']+'|\S+")
+
+# The standard's transitions. An event with any other, such as "unknown" or a system's own, is a step.
+_PAIR = ("start", "complete")
+_ENDINGS = ("complete", "ate_abort", "pi_abort")
+_NOT_DONE = ("schedule", "assign", "reassign", "suspend", "resume", "withdraw", "autoskip", "manualskip", *_ENDINGS[1:])
+
+_SKIPPED = "{:,} events are neither a start nor a completion, and are not steps."
+_LOOSE = "{:,} events belong to no trace, and are not steps."
+_NESTED = "{:,} attributes are lists or containers, and are not read."
+_RENAMED = "{:,} traces have the name of an earlier one, so a number in brackets follows it."
 _Attributes = dict[str, str]
+_Step = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,8 @@ def is_event_log(path: Path) -> bool:
 def read_event_log(path: Path, settings: Settings) -> EventLog:
     reader = _Reader(path.name)
     try:
-        reader.parser.Parse(read_bytes(path, settings), True)
+        with uncollected():
+            reader.parser.Parse(read_bytes(path, settings), True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise BadFile(f"{path.name} is not well-formed XML: {error}. Export the log again.") from None
     if not reader.cases:
@@ -54,10 +69,10 @@ def read_event_log(path: Path, settings: Settings) -> EventLog:
     schema = {"row": pl.Int64, **dict.fromkeys(STEP_COLUMNS, pl.String)} | {"cost": pl.Float64}
     steps = pl.DataFrame(reader.steps, schema=schema)
     problems = pl.DataFrame(reader.problems, schema=PROBLEM, orient="row")
-    skipped = f"{reader.skipped:,} events are neither a start nor a completion, and are not steps."
+    notes = tuple(note.format(count) for note, count in reader.counts.items() if count)
     return EventLog(
         Table(path.name, cases, pl.Series(reader.lines)),
-        StepFiles(path.name, steps, problems=problems, notes=(skipped,) * bool(reader.skipped)),
+        StepFiles(path.name, steps, problems=problems, notes=notes),
         frozenset(reader.intake - reader.own),
     )
 
@@ -66,12 +81,13 @@ class _Reader:
     """Only the attributes straight under a trace or an event are read. A row is a line of the file."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.skipped = name, 0
+        self.name, self.counts = name, Counter[str]()
         self.cases: list[_Attributes] = []
         self.lines: list[int] = []
-        self.steps: list[dict[str, object]] = []
+        self.steps: list[_Step] = []
         self.problems: list[tuple[int, str, str, str, str]] = []
         self.intake, self.own = set[str](), set[str]()
+        self._classifier, self._uses = "", dict[str, int]()
         self._open: list[str] = []
         self._trace: _Attributes = {}
         self._events: list[tuple[int, _Attributes]] = []
@@ -91,41 +107,72 @@ class _Reader:
             self.lines.append(self.parser.CurrentLineNumber)
         elif within == ["log", "trace"] and tag == "event":
             self._events.append((self.parser.CurrentLineNumber, {}))
-        elif (key := attributes.get("key")) and (value := attributes.get("value", "").strip()):
-            if within == ["log", "trace"]:
-                self._trace[key] = value
-            elif within == ["log", "trace", "event"]:
-                self._events[-1][1][key] = value
+        elif within == ["log"] and tag == "event":
+            self.counts[_LOOSE] += 1
+        elif within == ["log"] and tag == "classifier" and attributes.get("scope") != "trace":
+            self._classifier = self._classifier or attributes.get("keys", "")
+        elif within in (["log", "trace"], ["log", "trace", "event"]) and (key := attributes.get("key")):
+            if tag in ("list", "container"):
+                self.counts[_NESTED] += 1
+            elif value := attributes.get("value", "").strip():
+                (self._events[-1][1] if "event" in within else self._trace)[key] = value
 
     def _end(self, _: str) -> None:
         if self._open.pop() != "trace" or self._open != ["log"]:
             return
-        id = self._trace.pop(_NAME, None) or str(len(self.lines))
-        undated, earlier = not any(_TIME in event for _, event in self._events), len(self.steps)
+        id = self._distinct(self._trace.pop(_NAME, "") or str(len(self.lines)))
+        undated = not any(_TIME in event for _, event in self._events)
         timed = [(None if undated else self._moment(line, id, event), line, event) for line, event in self._events]
-        timed.sort(key=lambda it: (it[0] is None, it[0] or ""))
+        timed.sort(key=lambda it: it[0] or datetime.max)
         first = {key: text for *_, event in timed[:1] for key, text in event.items() if ":" not in key}
         self.intake |= set(first)
         self.own |= set(self._trace)
         self.cases.append({CASE: id} | first | self._trace | {CASE: id})
-        running: defaultdict[str, deque[dict[str, object]]] = defaultdict(deque)
-        for moment, line, event in timed:
-            if not (action := event.pop(_NAME, None)):
-                raise BadFile(f"{self.name} has an event with no {_NAME} on line {line}. Name it, or remove it.")
-            stage = event.pop(_STAGE, "complete").lower()
-            if stage == "complete" and running[action]:
-                running[action].popleft()["end"] = moment
-            elif stage in ("start", "complete"):
-                event |= {TURN: str(len(self.steps) - earlier + 1)} if undated else {}
-                step: dict[str, object] = {"row": line, "record": id, "action": action, "start": moment}
-                step |= {"end": moment if stage == "complete" else None, "cells": pack_one(event) if event else None}
-                self.steps.append(step)
-                running[action] += [step] * (stage == "start")
-            else:
-                self.skipped += 1
+        self.steps += self._steps(id, timed, undated=undated)
 
-    def _moment(self, line: int, id: str, event: _Attributes) -> str | None:
-        """The event's time in UTC, to the second."""
+    def _distinct(self, name: str) -> str:
+        """The standard lets traces share a name, and two people's steps must not become one pathway."""
+        id = name
+        while id in self._uses:
+            self._uses[name] += 1
+            id = f"{name} ({self._uses[name]})"
+        self._uses[id] = 1
+        self.counts[_RENAMED] += id != name
+        return id
+
+    def _steps(self, id: str, timed: list[tuple[datetime | None, int, _Attributes]], *, undated: bool) -> list[_Step]:
+        steps: list[_Step] = []
+        running: defaultdict[tuple[str, str | None], deque[_Step]] = defaultdict(deque)
+        for moment, line, event in timed:
+            when = moment and moment.isoformat(timespec="seconds").removesuffix(MIDNIGHT)
+            action, stage = self._action(line, event), event.get(_STAGE, "complete").lower()
+            started = running[action, event.get(_INSTANCE)]
+            if stage in _ENDINGS and started:
+                started.popleft()["end"] = when
+            elif stage in _NOT_DONE:
+                self.counts[_SKIPPED] += 1
+            else:
+                cells = {key: text for key, text in event.items() if key != _STAGE or stage not in _PAIR}
+                cells |= {TURN: str(len(steps) + 1)} if undated else {}
+                step: _Step = {"row": line, "record": id, "action": action, "start": when}
+                steps.append(
+                    step | {"end": None if stage == "start" else when, "cells": pack_one(cells) if cells else None}
+                )
+                started += steps[-1:] * (stage == "start")
+        return steps
+
+    def _action(self, line: int, event: _Attributes) -> str:
+        """The event's name or, if it has none, what the log's first classifier makes of it."""
+        if name := event.pop(_NAME, None):
+            return name
+        keys = [self._classifier] if self._classifier in event else _KEYS.findall(self._classifier)
+        keys = [key.strip("'") for key in keys if key != _STAGE]
+        if not keys or not all(key in event for key in keys):
+            raise BadFile(f"{self.name} has an event with no {_NAME} on line {line}. Name it, or remove it.")
+        return " + ".join(event[key] for key in keys)
+
+    def _moment(self, line: int, id: str, event: _Attributes) -> datetime | None:
+        """The event's time in UTC."""
         try:
             moment = datetime.fromisoformat(event.get(_TIME, ""))
             moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
@@ -133,4 +180,4 @@ class _Reader:
             self.problems.append((line, _TIME, id, event.get(_TIME, ""), "it is not an ISO date and time."))
             return None
         del event[_TIME]
-        return moment.isoformat(timespec="seconds").removesuffix(MIDNIGHT)
+        return moment

@@ -1,6 +1,5 @@
 """Reading the schemes of a SKOS file."""
 
-import gc
 import json
 import re
 from collections import Counter, defaultdict
@@ -11,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from kinpath.errors import BadFile, BadInput
+from kinpath.loaders.memory import uncollected
 from kinpath.loaders.schemes.result import Part, SchemeFile
 from kinpath.loaders.schemes.skos import vocabulary as v
 from kinpath.loaders.schemes.skos.leftovers import leftovers
@@ -37,16 +37,11 @@ def read_skos(path: Path, name: str, settings: Settings, *, encoding: str | None
     meaning = Meaning(read_triples(path, settings, encoding, notes))
     if not meaning.concepts and None in meaning.schemes:
         raise BadFile(f"{path.name} has no SKOS concepts. Export the vocabulary as SKOS, or as a table.")
-    # The reader makes many small values and no cycles, so collecting meanwhile only costs time.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
-        read = _Reader(meaning, name).read()
+        with uncollected():
+            read = _Reader(meaning, name).read()
     except _Unreadable as error:
         raise BadFile(f"{path.name} has {error}, which Kinpath cannot read. Correct or remove that triple.") from None
-    finally:
-        if collecting:
-            gc.enable()
     return replace(read, notes=(*notes, *read.notes))
 
 
@@ -190,6 +185,12 @@ class _Reader:
         outward = self.meaning.links("skos:broader", "skos:related").select("s", "o").unique()
         if count := outward.filter(S.replace(self.homes) != O.replace(self.homes)).height:
             notes.append(f"Broader or related links that leave their scheme ({count:,}) are kept only for export.")
+        implied = self.meaning.links("skos:broaderTransitive").filter(among(S, self.meaning.concepts))
+        if unplaced := set(implied["s"]) - set(self.meaning.links("skos:broader")["s"]):
+            notes.append(
+                f"Some concepts have skos:broaderTransitive but no skos:broader ({len(unplaced):,}, such as "
+                f"{min(unplaced)}). That does not say which ancestor is the parent, so they have none."
+            )
         if bare := self.meaning.concepts - self.meaning.described:
             notes.append(
                 f"The file links to concepts that it does not describe ({len(bare):,}, such as {min(bare)}). "
