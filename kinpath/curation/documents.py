@@ -1,7 +1,6 @@
 """Importing a folder of documents, or a site by its sitemap, as an ordinary collection of records."""
 
 import re
-import shutil
 from collections import Counter
 from dataclasses import astuple
 from functools import partial
@@ -16,6 +15,7 @@ from kinpath.errors import BadFile, BadInput
 from kinpath.loaders.documents.content import enforce_size
 from kinpath.loaders.documents.folders import read_folder
 from kinpath.loaders.documents.reading import COLUMNS, FORMATS, Document, Harvest, checksum
+from kinpath.loaders.documents.spool import Spool
 from kinpath.loaders.files import extension, start_of, stem
 from kinpath.loaders.tables.table import Table, blanks_to_null
 from kinpath.queries.collection import Collection
@@ -33,6 +33,8 @@ _FIELDS = {
 def is_sitemap(path: Path) -> bool:
     if _ADDRESS.match(str(path)):
         return True
+    if extension(path) == ".txt" and stem(path).lower().startswith("sitemap"):
+        return b"://" in start_of(path, 16)
     return extension(path) in (".xml", "") and bool(_SITEMAP.search(start_of(path, 4096)))
 
 
@@ -67,9 +69,9 @@ def from_sitemap(request: Request) -> Source:
         listed = f"{len(sitemap.pages):,} pages and {len(sitemap.sitemaps):,} other sitemaps"
         return Source(notes=(f"The sitemap lists {listed}. A dry run fetches none of them.",))
     assert request.folder is not None
-    spool = request.folder / _SPOOLS / checksum(name.encode())
+    spool = Spool(request.folder / _SPOOLS / checksum(name.encode()))
     harvest = read_site(sitemap, fetcher, partial(_imported, existing), spool, settings, request.progress)
-    shutil.rmtree(spool)
+    spool.clear_pages()
     return _source(request, name, existing, harvest, called=address or path.name)
 
 

@@ -66,10 +66,10 @@ def start_of(path: Path | str, size: int) -> bytes:
         return b""
 
 
-def decode(data: bytes, name: str, *, encoding: str | None = None) -> tuple[str, str]:
+def decode(data: bytes, name: str, *, encoding: str | None = None, legacy: str = "cp1252") -> tuple[str, str]:
     """The text of the file called `name`, without a byte-order mark, and the encoding that it was read in.
 
-    With no `encoding`, that is the one its mark names, else UTF-8 if it is valid UTF-8, else Windows-1252.
+    With no `encoding`, that is the one its mark names, else UTF-8 if it is valid UTF-8, else `legacy`.
     """
     if encoding is not None:
         try:
@@ -85,7 +85,7 @@ def decode(data: bytes, name: str, *, encoding: str | None = None) -> tuple[str,
     # Each candidate must still decode the whole file, so the first that does so wins.
     match = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "utf_32", legacy],
         steps=1,
         chunk_size=1,
         threshold=float("inf"),

@@ -205,3 +205,60 @@ def test_an_erased_page_is_not_left_by_an_interrupted_import(tmp_path, sites, wa
         workspace.erase_record("site", f"{site.url}/a")
     [left] = (tmp_path / "fetching").glob("*/*")
     assert "Gliders" in left.read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff{0}/a\r\n\r\n{0}/b#top\r\n",
+        "<rss><channel><link>{0}</link><item><link>{0}/a</link></item><item><link>{0}/b</link></item></channel></rss>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="{0}/x"/><link href="{0}/a"/></entry>'
+        '<entry><link rel="alternate" href="{0}/b"/></entry></feed>',
+    ],
+    ids=["text", "RSS", "Atom"],
+)
+def test_a_sitemap_may_be_text_or_a_feed(workspace, sites, waits, text):
+    site, _ = sites
+    site.pages = {"/map": [(200, {}, text.format(site.url).encode())], "/a": [page("Kites")], "/b": [page("Gliders")]}
+    assert workspace.import_file(f"{site.url}/map", name="site").collections[0].added == 2
+    assert site.sent == ["/map", "/a", "/b"]
+
+
+def test_a_text_file_is_a_sitemap_only_if_it_is_called_one(load):
+    addresses = "http://127.0.0.1/a\nhttp://127.0.0.1/b\n"
+    assert "lists 2 pages" in load({"sitemap.txt": addresses}, dry_run=True).notes[0]
+    assert load({"links.txt": addresses}, dry_run=True).collections
+
+
+def test_a_page_dated_today_may_change_again_today(workspace, sites, waits):
+    site, _ = sites
+    today = f"</loc><lastmod>{time.strftime('%Y-%m-%d', time.gmtime())}</lastmod>".encode()
+    site.pages = {"/s.xml": [(200, {}, listing([f"{site.url}/a"]).replace(b"</loc>", today))]}
+    site.pages["/a"] = [page("Kites"), page("Gliders")]
+    workspace.import_file(f"{site.url}/s.xml", name="site")
+    assert workspace.import_file(f"{site.url}/s.xml", name="site").collections[0].updated == 1
+
+
+def test_a_skipped_page_is_downloaded_again_only_once_it_changes(workspace, sites, waits):
+    site, _ = sites
+    site.pages = {"/s.xml": [(200, {}, listing([f"{site.url}/a", f"{site.url}/b"]))], "/a": [page("Kites")]}
+    site.pages["/b"] = [(200, {"Content-Type": "image/png", "ETag": '"1"'}, b"PNG")]
+    for _ in range(2):
+        assert "image/png" in " ".join(workspace.import_file(f"{site.url}/s.xml", name="site").notes)
+    assert site.sent.count("/b") == 1
+    site.pages["/b"] = [page("Gliders", ETag='"2"')]
+    assert workspace.import_file(f"{site.url}/s.xml", name="site").collections[0].added == 1
+    assert not any((workspace._keeper.folder / "fetching").glob("*/*"))
+
+
+def test_robots_rules_come_with_any_success_and_are_read_again_after_a_day(sites, waits, monkeypatch):
+    site, _ = sites
+    site.pages = {
+        "/robots.txt": [(404, {}, b""), (203, {}, b"User-agent: kinpath\nDisallow: /")],
+        "/a": [page("Kites")],
+    }
+    fetcher = fetching.Fetcher([fetching.host_of(site.url)], Settings())
+    assert [fetcher.get(f"{site.url}/a").status for _ in range(2)] == [200, 200]
+    monkeypatch.setattr(fetching, "ROBOTS_KEPT_SECONDS", 0)
+    with pytest.raises(BadFile, match="forbids"):
+        fetcher.get(f"{site.url}/a")

@@ -24,6 +24,7 @@ from kinpath.settings import MEGABYTE, Settings, variable
 AGENT = "Kinpath"
 MOST_REDIRECTS = 5
 PLAIN_ADDRESS = "a plain web address: http or https, a host, any port, and no user name or password"
+ROBOTS_KEPT_SECONDS = 24 * 3600
 _PORTS = {"http": 80, "https": 443}
 _PASSING = (429, 500, 502, 503, 504)
 
@@ -64,6 +65,7 @@ class Fetcher:
     def __init__(self, hosts: Iterable[str], settings: Settings) -> None:
         self._hosts, self._settings = frozenset(hosts), settings
         self._robots: dict[tuple[str, str], Protego | str] = {}
+        self._robots_read = time.monotonic()
         self._delays: dict[str, float] = {}
         self._next: dict[str, float] = {}
 
@@ -94,12 +96,14 @@ class Fetcher:
 
     def _rules(self, scheme: str, host: str) -> Protego:
         """As RFC 9309 has it, no robots.txt allows everything, and one that cannot be reached allows nothing."""
+        if time.monotonic() - self._robots_read > ROBOTS_KEPT_SECONDS:
+            self._robots, self._robots_read = {}, time.monotonic()
         if (scheme, host) not in self._robots:
             try:
                 response = self._follow(f"{scheme}://{host}/robots.txt", {}, obey_robots=False)
                 if response.status >= 500 or response.status == 429:
                     raise BadFile(f"the server answered {response.status}")
-                text = response.body[: MEGABYTE // 2].decode("utf-8-sig", "replace") if response.status == 200 else ""
+                text = response.body[: MEGABYTE // 2].decode("utf-8-sig", "replace") if response.status < 300 else ""
                 self._robots[scheme, host] = parsed = Protego.parse(text)
                 self._delays[host] = parsed.crawl_delay(AGENT) or 0
                 self._rest(host, 0)

@@ -16,7 +16,7 @@ from kinpath.settings import Settings
 FORMATS = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".pdf": "PDF", ".docx": "DOCX", ".txt": "Text"}
 FORMATS |= {".text": "Text", ".md": "Markdown", ".markdown": "Markdown"}
 _DECLARED = re.compile(rb"""<meta[^>]+charset=["']?([\w-]+)""", re.IGNORECASE)
-# These are often declared in error, and are what `decode` tells apart for itself.
+# Pages that declare one of these and are not Unicode are in Windows-1252, as browsers take them to be.
 _USUAL_ENCODING = re.compile(r"utf.*|iso-?8859-1|(windows-|cp)1252|(us-)?ascii|latin-?1", re.IGNORECASE)
 _NOTICE = re.compile(
     r"creativecommons\.org/\S+|^[^\w\n]*licen[cs]e\W*:.{3,80}|all rights reserved"
@@ -89,8 +89,13 @@ def _content(data: bytes, format: str, settings: Settings, encoding: str | None)
         return (office.read_pdf if format == "PDF" else office.read_docx)(data, settings)
     if encoding is None and format == "HTML" and (declared := _DECLARED.search(data[:2048])):
         encoding = declared[1].decode()
-    usual = not encoding or _USUAL_ENCODING.fullmatch(encoding)
-    text = decode(data, "it", encoding=None if usual else encoding)[0] if data else ""
+    legacy = encoding if encoding and not _USUAL_ENCODING.fullmatch(encoding) else "cp1252"
+    try:
+        # ISO-2022 would pass for UTF-8, since it uses only ASCII's bytes.
+        text = decode(data, "it", encoding=legacy if "2022" in legacy else None, legacy=legacy)[0] if data else ""
+    except BadFile:
+        said = f"not in {encoding}, which it declares" if encoding else "not text in a usual encoding"
+        raise BadFile(f"it is {said}; save it as UTF-8") from None
     if "\0" in text[:4096]:
         raise BadFile("it is not text")
     if format == "Text":
