@@ -83,3 +83,18 @@ def read_numbers(cells: pl.Series, decimal: Mark | None) -> pl.Series:
         read = pl.select(pl.when(bare.str.contains(_pattern(decimal))).then(digits.cast(pl.Float64, strict=False)))
         numbers = numbers.scatter(left.arg_true(), read.to_series())
     return pl.select(pl.when(numbers.is_finite()).then(numbers)).to_series().alias(cells.name)
+
+
+def read_either_way(cells: pl.Series) -> pl.Series:
+    """Each cell with whichever mark reads it. This tells which cells are numbers, before the mark is settled."""
+    return read_numbers(cells, ".").fill_null(read_numbers(cells, ","))
+
+
+def read_column(cells: pl.Series, hint: Mark | None) -> pl.Series:
+    """`read_numbers`, with the mark that `settle_decimal` finds."""
+    return read_numbers(cells, settle_decimal(cells, hint=hint))
+
+
+def read_ungrouped(cells: pl.Series) -> pl.Series:
+    """Numbers that never have thousands separators, such as degrees, so that either mark is the decimal one."""
+    return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

@@ -10,11 +10,14 @@ import polars as pl
 from kinpath.dates import UnreadableDate, settle_day_order
 from kinpath.dates.days import read_days
 from kinpath.errors import BadFile
+from kinpath.loaders.day_counts import as_dates, counts_days, reading_note, with_dates
 from kinpath.loaders.spans import OTHER, PROBLEM, read_spans
 from kinpath.loaders.tables import Table
 from kinpath.loaders.tables.table import column_key
 from kinpath.queries.similarity.fields.base import NO_VALUE
+from kinpath.queries.similarity.fields.concepts import BETWEEN, UNMATCHED
 from kinpath.queries.timelines.layout import DETAILS, PLACES, SLOTS, EpisodeLayout
+from kinpath.words import caseless, unstopped
 
 AS_WRITTEN = {"start": "start as written", "end": "end as written"}
 """The cells that keep a date which could not be used."""
@@ -79,16 +82,15 @@ def read_episodes(table: Table, recipe: EpisodeRecipe) -> EpisodeFile:
     end = table.column(layout.end) if wanted("end", layout.end) else None
     if end is None and (meant := _usual(table, "end")):
         raise BadFile(f'{table.name} has no column {layout.end!r}. If episodes end in {meant!r}, add end = "{meant}".')
+    table = with_dates(table, map(table.column, (layout.start, end or layout.start)))
     spans = read_spans(table, record=layout.record, start=layout.start, end=end, day_first=recipe.day_first)
     used = {table.column(layout.record), table.column(layout.start), end, *columns.values(), *classifying.values()}
     for column in table.frame.columns:
         if column not in used:
             columns[other_cell(column)] = column
     cells = {name: table.frame[column] for name, column in columns.items()}
-    cells["category"] = cells["category"].str.strip_chars()
-    terms = {
-        name: table.frame[column].str.strip_chars().replace(_NO_TERM, None) for name, column in classifying.items()
-    }
+    cells["category"] = _terms(cells["category"])
+    terms = {name: _terms(table.frame[column]).replace(_NO_TERM, None) for name, column in classifying.items()}
     cells |= {name: spans.frame[f"bad_{side}"] for side, name in AS_WRITTEN.items()}
     nameless = spans.frame.filter(cells["category"].is_null()).with_columns(
         column=pl.lit(columns["category"]), text=pl.lit(""), cause=pl.lit("it has no category, so it is not compared.")
@@ -96,6 +98,11 @@ def read_episodes(table: Table, recipe: EpisodeRecipe) -> EpisodeFile:
     problems = pl.concat([spans.problems, nameless.select(PROBLEM.names())])
     frame = spans.frame.select("row", "record", "start", "end")
     return EpisodeFile(table.name, layout, frame, pl.DataFrame(cells), terms, problems, table.notes)
+
+
+def _terms(cells: pl.Series) -> pl.Series:
+    """Without outer spaces, or the two control characters that a timeline uses as marks of its own."""
+    return cells.str.replace_many([BETWEEN, UNMATCHED], ["", ""]).str.strip_chars().replace("", None)
 
 
 def other_cell(column: str) -> str:
@@ -127,7 +134,7 @@ def infer_episodes(table: Table, known: EpisodeLayout | None = None) -> EpisodeR
         # A table of things with a category and a start, and an id of their own, is one of records.
         own_id = table.has("id") and table.frame[table.column("id")].is_unique().all()
         return EpisodeRecipe.model_validate(given | found) if repeats and not own_id else None
-    dated = [header for header in table.frame.columns if _is_date(header)]
+    dated = [header for header in table.frame.columns if _is_date(header)] or _counted(table.frame.columns)
     if len(dated) < _FEWEST_PERIODS or period_columns(table, (dated[0], dated[-1])) != dated:
         return None
     states = pl.concat(table.frame[header].alias("state") for header in dated).drop_nulls().unique()
@@ -156,35 +163,53 @@ def _is_date(header: str) -> bool:
     return False
 
 
-def _long(table: Table, recipe: EpisodeRecipe) -> Table:
-    """A row for each run of periods in one state. An empty period is a gap."""
+def _counted(headers: list[str]) -> list[str]:
+    """The headers that count days, if they lie a week to a year apart. Numbers that run on are likelier codes."""
+    counts = [header for header in headers if header.isdecimal() and counts_days(pl.Series([header]))]
+    return counts if all(7 <= abs(int(after) - int(before)) <= 366 for before, after in pairwise(counts)) else []
+
+
+def _periods(table: Table, recipe: EpisodeRecipe) -> tuple[dict[str, tuple[date, date]], tuple[str, ...]]:
+    """The first day of each period and the first after it, by its header and earliest first; and any notes."""
     assert recipe.periods is not None
-    if recipe.classifications:
-        raise BadFile(f"{table.name}: a table of periods holds categories alone. Remove `classifications`.")
-    headers, notes = period_columns(table, recipe.periods), table.notes
-    day_first = settle_day_order(headers) if recipe.day_first is None else recipe.day_first
+    headers, notes = period_columns(table, recipe.periods), tuple[str, ...]()
+    texts = pl.Series(headers)
+    if counts_days(texts):
+        texts, notes = as_dates(texts), (reading_note("The periods are headed by", texts),)
+    day_first = settle_day_order(texts) if recipe.day_first is None else recipe.day_first
     try:
-        days = [read_days(header, day_first=day_first) for header in headers]
+        days = [read_days(text, day_first=day_first) for text in texts]
     except UnreadableDate:
         days = [(date(year, 1, 1), date(year + 1, 1, 1)) for year in range(1, len(headers) + 1)]
-        notes += ("The periods are not all headed by dates, so they are read as the years 1, 2, 3 and so on.",)
+        notes = ("The periods are not all headed by dates, so they are read as the years 1, 2, 3 and so on.",)
+    if all(after < before for before, after in pairwise(days)):
+        headers, days = headers[::-1], days[::-1]
     for (before, after), header in zip(pairwise(days), headers[1:], strict=True):
         if after[0] <= before[0]:
             raise BadFile(f"{table.name}: the period {header!r} is no later than the one before it. Put them in order.")
-    bounds = [*(str(first) for first, _ in days), str(days[-1][1])]
+    return dict(zip(headers, days, strict=True)), notes
+
+
+def _long(table: Table, recipe: EpisodeRecipe) -> Table:
+    """A row for each run of periods in one state. An empty period is a gap."""
+    if recipe.classifications:
+        raise BadFile(f"{table.name}: a table of periods holds categories alone. Remove `classifications`.")
+    days, notes = _periods(table, recipe)
+    bounds = [*(str(first) for first, _ in days.values()), str(max(days.values())[1])]
     ids, rows = table.frame[table.column(recipe.record)], table.rows
     placeholders = [word for word in NO_VALUE if word not in ("none", "unknown", "not known")]
-    state = pl.col("state").str.strip_chars()
+    state = pl.col("state")
     cells = pl.concat(
-        pl.DataFrame({"row": rows, "id": ids, "state": table.frame[header]}).with_columns(
+        pl.DataFrame({"row": rows, "id": ids, "state": _terms(table.frame[header])}).with_columns(
             state=pl.when(~state.str.to_lowercase().is_in(placeholders)).then(state),
             start=pl.lit(bounds[place]),
             end=pl.lit(bounds[place + 1]),
         )
-        for place, header in enumerate(headers)
+        for place, header in enumerate(days)
     ).sort("row", maintain_order=True)
-    run = pl.struct("row", state.str.to_lowercase()).rle_id().alias("run")
+    meant = {text: caseless(unstopped(text)) for text in cells["state"].drop_nulls().unique()}
+    run = pl.struct("row", state.replace(meant)).rle_id().alias("run")
     runs = cells.group_by(run, maintain_order=True).agg(pl.exclude("end").first(), pl.col("end").last())
     runs = runs.drop_nulls("state")
     names = {"id": recipe.record, "state": recipe.category, "start": recipe.start, "end": recipe.end}
-    return replace(table, frame=runs.select(list(names)).rename(names), rows=runs["row"], notes=notes)
+    return replace(table, frame=runs.select(list(names)).rename(names), rows=runs["row"], notes=(*table.notes, *notes))

@@ -5,6 +5,7 @@ import polars as pl
 from kinpath.errors import BadFile
 from kinpath.loaders.spans import Spans, read_spans
 from kinpath.loaders.tables.table import Table, listed
+from kinpath.numerals import read_ungrouped
 
 MIDNIGHT = "T00:00:00"
 """Never stored, so that a day is written in one way."""
@@ -37,7 +38,7 @@ def undated_spans(table: Table, *, record: str) -> Spans:
 
 def turns(table: Table, records: pl.Series, position: str | None) -> pl.Series:
     """Each step's turn in its pathway, from 1, by the numbers in `position` or else by the order of the rows."""
-    order = table.frame[position].str.strip_chars().cast(pl.Float64, strict=False) if position else table.rows
+    order = read_ungrouped(table.frame[position].str.strip_chars()) if position else table.rows
     if unread := table.rows.filter(~order.cast(pl.Float64).is_finite().fill_null(False)).to_list():
         raise BadFile(f"{table.name} has no number in the column {position!r} in {listed(unread)}. Give each step one.")
     frame = pl.DataFrame({"record": records, "order": order})

@@ -8,19 +8,20 @@ import polars as pl
 import pydantic
 
 from kinpath.errors import BadFile
+from kinpath.loaders.day_counts import with_dates
 from kinpath.loaders.spans import OTHER, PROBLEM
 from kinpath.loaders.step_times import dated_spans, turns, undated_spans
 from kinpath.loaders.tables import Table, read_by_recipe
 from kinpath.loaders.tables.table import listed
-from kinpath.numerals import read_numbers, settle_decimal
+from kinpath.numerals import read_column, read_either_way
 from kinpath.queries.cells import pack
 from kinpath.queries.declaring import STRICT
 from kinpath.queries.pathways.layout import StepLayout, scheme_field
 from kinpath.queries.pathways.rows import TURN
 from kinpath.queries.similarity.fields.base import NO_VALUE
-from kinpath.queries.similarity.fields.boolean import NO, YES
 from kinpath.queries.timelines.layout import Classification
 from kinpath.settings import Settings
+from kinpath.words import NO, YES
 
 _DATE = r"\b(19|20)\d\d-\d\d?\b|\b\d\d?[/.-]\d\d?[/.-]\d\d|^\s*([\d ]*\p{L}{3,9}[\d ,]* )?(19|20)\d\d\s*$"
 STEP_COLUMNS = ("record", "action", "start", "end", "outcome", "cost", "cells")
@@ -116,9 +117,10 @@ def steps_in(recipe: StepsRecipe, table: Table) -> StepFiles:
     record, action = table.column(recipe.record), table.column(recipe.action)
     start, outcome = recipe.column(table, "start"), recipe.column(table, "outcome")
     cost = table.column(recipe.cost or STEP_COST) if recipe.cost or table.has(STEP_COST) else None
-    end, position, notes, more = None, None, table.notes, []
+    end, position, notes, more = None, None, tuple[str, ...](), []
     if start:
         end = recipe.column(table, "end")
+        table = with_dates(table, (start, end or start))
         spans = dated_spans(table, record=record, start=start, end=end, day_first=recipe.day_first)
     else:
         spans, position = undated_spans(table, record=record), recipe.column(table, "position")
@@ -145,7 +147,7 @@ def steps_in(recipe: StepsRecipe, table: Table) -> StepFiles:
         placed = frame.filter(rest[TURN].is_not_null())["row"]
         problems = problems.filter(~pl.col("row").is_in(placed.implode()) | (pl.col("text") != ""))
     frame = frame.with_columns(cells=cells.replace("{}", None)).select("row", *STEP_COLUMNS, *whole)
-    return StepFiles(table.name, frame, problems=problems, notes=notes)
+    return StepFiles(table.name, frame, problems=problems, notes=(*table.notes, *notes))
 
 
 def _refuse_unnamed_dates(table: Table, used: set[str | None]) -> None:
@@ -183,16 +185,16 @@ def _amounts(table: Table, column: str) -> tuple[pl.Series, pl.Series]:
     """The numbers of 0 or more in a column, and the cells that say something else."""
     cells = table.frame[column].str.strip_chars()
     cells = cells.set(cells.str.to_lowercase().is_in(NO_VALUE).fill_null(False), None)
-    numbers = read_numbers(cells, settle_decimal(cells, hint=table.decimal_hint) or ".")
-    good = ((numbers >= 0) & numbers.is_finite()).fill_null(False)
+    numbers = read_column(cells, table.decimal_hint)
+    good = (numbers >= 0).fill_null(False)
     return numbers.set(~good, None), cells.set(good, None)
 
 
 def _pointed(table: Table, cells: pl.Series) -> pl.Series:
     """An attribute that is wholly numbers is respelt plainly, so that a limit reads it as the file meant it."""
-    if read_numbers(cells, ".").fill_null(read_numbers(cells, ",")).count() < cells.count():
+    if read_either_way(cells).count() < cells.count():
         return cells
-    numbers = read_numbers(cells, settle_decimal(cells, hint=table.decimal_hint) or ".")
+    numbers = read_column(cells, table.decimal_hint)
     same = numbers.eq_missing(cells.cast(pl.Float64, strict=False)) | numbers.is_null()
     return cells.zip_with(same, numbers.cast(pl.String).str.strip_suffix(".0"))
 

@@ -135,5 +135,5 @@ def test_degrees_with_an_exponent_are_read(saved):
 
 def test_a_count_of_days_is_reported_with_its_cure(load):
     recipe = RECIPE.format("'works.csv'").replace("category", "period")
-    report = load({"recipe.toml": recipe, "works.csv": "id,kind\na,43915\n"}, dry_run=True)
+    report = load({"recipe.toml": recipe, "works.csv": "id,kind\na,43915\nb,1850\nc,1920s\n"}, dry_run=True)
     assert "format the cell as a date" in report.collections[0].unreadable[0].cause

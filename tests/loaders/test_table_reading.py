@@ -209,13 +209,17 @@ def test_json_records_are_found(read, text, name):
     assert table.frame.to_dicts() == [{"id": "a", "size": "1.10"}, {"id": "b", "size": "1e3"}]
 
 
-SCALARS = st.sampled_from(["1.10", "-0", "1E+3", "9" * 30, "1e999", "true", "null", '"\\"y\\": 5"', '" "'])
+SCALARS = st.sampled_from(
+    ["1.10", "-0", "-12", "9" * 15, "1E+3", "9" * 30, "1e999", "true", "null", '"\\"y\\": 5"', '" "']
+)
 
 
-@given(st.lists(st.tuples(*[SCALARS | st.text(max_size=5).map(json.dumps)] * 2), min_size=1, max_size=4))
+@given(st.lists(st.tuples(*[SCALARS | st.text(max_size=5).map(json.dumps) | st.none()] * 2), min_size=1, max_size=4))
 def test_json_lines_and_an_array_give_the_same_table(read, pairs):
-    records = [f'{{"x y": {first}, "y":{second}}}' for first, second in pairs]
+    entries = [[label + it for label, it in zip(('"x y": ', '"y":'), pair, strict=True) if it] for pair in pairs]
+    records = [f"{{{', '.join(row)}}}" for row in entries]
     lines, array = read("\n".join(records) + "\n", "a.jsonl"), read(f"[{','.join(records)}]", "a.json")
+    assert lines.frame.columns == array.frame.columns
     assert (lines.frame.to_dicts(), lines.rows.to_list()) == (array.frame.to_dicts(), array.rows.to_list())
 
 

@@ -8,6 +8,7 @@ from kinpath.curation.episodes.rows import scheme_or_new
 from kinpath.curation.records.rows import new_concepts
 from kinpath.errors import BadFile, unknown
 from kinpath.loaders.episodes import EpisodeFile, other_cell
+from kinpath.loaders.records.terms import resolution
 from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.timelines.layout import PLACES, EpisodeClassification, EpisodeLayout
 from kinpath.queries.timelines.selecting import covered, selected
@@ -21,7 +22,7 @@ def placed(file: EpisodeFile, schemes: Schemes) -> EpisodeFile:
     categories, scheme = file.cells["category"], scheme_or_new(schemes, file.layout.scheme)
     scheme = Scheme(scheme.rows + new_concepts(scheme, categories.drop_nulls().alias("term")))
     layout = _settled(file.layout, scheme) if file.layout.by_category else file.layout
-    chosen = {category: selected(layout, scheme, category) for category in categories.unique()}
+    chosen = {it: selected(layout, scheme, it and resolution(scheme, it).id) for it in categories.unique()}
 
     def taken(column: str, *places: str) -> pl.Expr:
         names = [name for name, its in chosen.items() if any(its[it].column == column for it in places if it in its)]

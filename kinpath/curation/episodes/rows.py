@@ -8,7 +8,7 @@ import polars as pl
 from kinpath.curation.records.rows import grows, new_concepts
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.loaders.records.terms import with_concepts
-from kinpath.queries.cells import unpack
+from kinpath.queries.cells import pack, unpack
 from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.similarity.fields.concepts import UNMATCHED
 from kinpath.queries.timelines.layout import SLOTS, EpisodeLayout, place_of, slot_field
@@ -78,21 +78,17 @@ def classified(
         )
         slots[slot] = before[slot].zip_with(same & ~loose, resolved)
     episodes = episodes.select(WRITTEN).with_columns(**slots, title=cells["title"].str.strip_chars())
-    return Classified(episodes.with_columns(unmatched=_unmatched(layout)), grown)
+    return Classified(episodes.with_columns(unmatched=_unmatched(episodes, layout)), grown)
 
 
-def _unmatched(layout: EpisodeLayout) -> pl.Expr:
-    entries = [
-        pl.when(pl.col(slot).str.starts_with(UNMATCHED)).then(
-            pl.struct(pl.concat_list(pl.col(slot).str.slice(1)).alias(slot_field(slot)))
-            .struct.json_encode()
-            .str.slice(1)
-            .str.head(-1)
-        )
-        for slot in sorted(layout.slots)
-    ]
-    inside = pl.concat_str(entries, separator=",", ignore_nulls=True)
-    return pl.when(inside != "").then("{" + inside + "}")
+def _unmatched(episodes: pl.DataFrame, layout: EpisodeLayout) -> pl.Series:
+    terms = episodes.select(
+        pl.when(pl.col(slot).str.starts_with(UNMATCHED))
+        .then(pl.concat_list(pl.col(slot).str.slice(1)))
+        .alias(slot_field(slot))
+        for slot in layout.slots
+    )
+    return pack(terms).replace("{}", None)
 
 
 def between(

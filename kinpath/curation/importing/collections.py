@@ -15,6 +15,7 @@ from kinpath.errors import BadFile
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import DELETED_RECORD, RECORD, RECORD_TABLES, key
 from kinpath.kernels import rows_of
+from kinpath.loaders.day_counts import with_dates
 from kinpath.loaders.episodes import EpisodeFile
 from kinpath.loaders.records.columns import (
     ROW_NUMBER,
@@ -123,7 +124,8 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
     needed = {definition.id, *definition.hide_when, *definition.show_when}
     optional = set(stored).difference(needed) if kept else set()
     definition = with_columns(definition, lambda column: column if column in optional else table.column(column))
-    table = one_row_each(table, definition.id)
+    periods = {field.column for field in definition.fields.values() if field.type == "period"} - {definition.id}
+    table = with_dates(one_row_each(table, definition.id), filter(periods.__contains__, table.frame.columns))
 
     notes = list(table.notes)
     absent = [column for column in stored if column not in table.frame.columns]

@@ -27,6 +27,7 @@ from kinpath.queries.pathways.evidence import evidence_of
 from kinpath.queries.pathways.layout import StepLayout, scheme_field
 from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings
+from kinpath.words import whole_text
 
 ACTION_EDIT = "edit_action"
 STEP_EDIT = "edit_steps_of_record"
@@ -63,7 +64,7 @@ def plan_action_edit(whole: Snapshot, seen: Snapshot, name: str, id: str, edit: 
     definition, evidence = whole.collection(name).definition, evidence_of(whole, name)
     if not create:
         id = evidence.ids[evidence.position(id)]
-    elif not (id := id.strip()) or id in evidence.ids:
+    elif not (id := whole_text(id.strip(), "The action's id")) or id in evidence.ids:
         raise BadInput(f"A new action needs an id that no other has, not {id!r}.")
     held = whole.pathways[name].rows.get().only(*ACTION_TABLES)
     needed = [evidence.ids[evidence.position(it)] for it in edit.requires or ()]
@@ -103,7 +104,11 @@ def _cells(edit: ActionEdit, needed: list[str], seen: Snapshot) -> dict[str, str
         "evidence_only": None if edit.evidence_only is None else "yes" * edit.evidence_only,
         "requires": None if edit.requires is None else json.dumps(sorted(needed), ensure_ascii=False) * bool(needed),
     }
-    return {name: text.strip() or None for name, text in (cells | given).items() if text is not None}
+    return {
+        whole_text(name, "An attribute's name"): whole_text(text.strip(), f"The action's {name}") or None
+        for name, text in (cells | given).items()
+        if text is not None
+    }
 
 
 def plan_step_edit(
@@ -128,7 +133,7 @@ def plan_step_edit(
     edits: dict[str, Any] = json.loads(next(iter(held[PATHWAY]["imported"]), None) or "{}")
     going = pl.col("position").is_in(list(remove))
     edits["removed"] = edits.get("removed", []) + steps.filter(going, ~pl.col("added"))["action", "start"].to_dicts()
-    edits["outcome"] = edits.get("outcome") if outcome is None else outcome.strip()
+    edits["outcome"] = edits.get("outcome") if outcome is None else whole_text(outcome.strip(), "The outcome")
     new = [_step(step, id, evidence.ids[evidence.position(step.action)]) for step in add]
     # A file cannot tell apart two steps of one action and start, so the one that stays becomes the curator's.
     twins = pl.struct("action", "start").is_in(
@@ -154,7 +159,7 @@ def _step(step: NewStep, record: str, action: str) -> dict[str, object]:
         "action": action,
         "start": start.isoformat(),
         "end": end and max(start, end[0]).isoformat(),
-        "outcome": (step.outcome or "").strip() or None,
+        "outcome": whole_text((step.outcome or "").strip(), "A step's outcome") or None,
         "cost": None if step.cost is None else _amount(step.cost),
         "added": True,
     }

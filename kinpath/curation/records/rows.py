@@ -19,14 +19,14 @@ from kinpath.graph.schema import (
 )
 from kinpath.loaders.records.cells import held_concepts, held_terms
 from kinpath.loaders.records.terms import names_one_concept, resolution, with_concepts, written_terms
-from kinpath.queries.cells import unpack
+from kinpath.queries.cells import pack, unpack
 from kinpath.queries.definition import Definition
 from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.similarity.fields.concepts import ConceptsField
 from kinpath.taxonomies.model import Concept, Label, SchemeContent
 from kinpath.taxonomies.naming import Resolution
 from kinpath.taxonomies.scheme import Scheme
-from kinpath.words import caseless
+from kinpath.words import caseless, unstopped
 
 KEPT = ("id", "cells", "imported")
 """The columns from which all the rest of a record is worked out."""
@@ -127,7 +127,7 @@ def new_concepts(scheme: Scheme, terms: pl.Series) -> Graph:
     spellings: dict[str, str] = {}
     for term in terms.value_counts().sort("count", "term", descending=[True, False])["term"]:
         if resolution(scheme, term) == Resolution() and caseless(term):
-            spellings.setdefault(caseless(term), " ".join(term.split()))
+            spellings.setdefault(caseless(unstopped(term)), " ".join(term.split()))
     concepts = [Concept(term, (Label(term),), derived=True) for term in spellings.values()]
     return SchemeContent(scheme.id, concepts=concepts).rows().only(CONCEPT, IN_SCHEME) if concepts else Graph()
 
@@ -143,14 +143,9 @@ def _unmatched_column(unmatched: Mapping[str, pl.DataFrame], stored: Stored) -> 
 
 
 def _encoded(unmatched: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
-    entries = [
-        terms.group_by("id")
-        .agg(pl.col("term").sort())
-        .select("id", unmatched=pl.struct(pl.col("term").alias(name)).struct.json_encode().str.slice(1).str.head(-1))
-        for name, terms in sorted(unmatched.items())
-        if terms.height
-    ]
-    if not entries:
+    found = {name: terms.group_by("id").agg(pl.col("term").sort()) for name, terms in unmatched.items() if terms.height}
+    if not found:
         return RECORD.frame().select("id", "unmatched")
-    joined = pl.concat(entries).group_by("id").agg(pl.col("unmatched").str.join(","))
-    return joined.with_columns(unmatched="{" + pl.col("unmatched") + "}")
+    ids = pl.concat(terms.select("id") for terms in found.values()).unique()
+    lists = {name: ids.join(terms, "id", "left", maintain_order="left")["term"] for name, terms in found.items()}
+    return ids.with_columns(unmatched=pack(pl.DataFrame(lists)))

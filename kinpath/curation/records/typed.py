@@ -11,6 +11,7 @@ from kinpath.loaders.tables.table import column_key
 from kinpath.queries.definition import Definition
 from kinpath.queries.similarity.fields.base import Field
 from kinpath.queries.similarity.fields.terms import TermField
+from kinpath.words import whole_text
 
 
 def typed_cells(definition: Definition, values: Mapping[str, object], id: str) -> dict[str, str | None]:
@@ -59,11 +60,7 @@ def _text(name: str, value: object, field: Field[Any] | None) -> str | None:
         return None
     if field is None and isinstance(value, Mapping | list | tuple):
         raise BadInput(f"The column {name!r} takes one value, not {value!r}.")
-    text = (field.typed(value) if field else str(value)) or ""
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise BadInput(f"The value for {name!r} holds {text[error.start]!r}, which is not a character.") from None
+    text = whole_text((field.typed(value) if field else str(value)) or "", f"The value for {name!r}")
     return text if text.strip() else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kinpath.loaders.inference.columns import FEW_ROWS, Column, fraction
-from kinpath.numerals import read_numbers
+from kinpath.numerals import read_ungrouped
 
 _ID_ENDINGS = "id ids identifier uuid guid key ref reference number no num nr code sku isbn doi urn"
 _ID_NAMES = "objectid recordid itemid refno accession inventory identifier uuid"
@@ -74,7 +74,7 @@ def position(columns: Sequence[Column]) -> tuple[Column, Column] | None:
 
     def degrees(words: str, most: int) -> Column | None:
         for column in (column for column in columns if column.called(words)):
-            numbers = read_numbers(column.sample.str.replace(",", ".").str.replace(r"\s*[°NSEW].*", ""), ".")
+            numbers = read_ungrouped(column.sample.str.replace(r"\s*[°NSEW].*", "").str.replace("−", "-"))
             if fraction(numbers.abs() <= most) >= 0.7:
                 return column
         return None

@@ -4,12 +4,13 @@ from typing import Any
 
 import polars as pl
 
+from kinpath.loaders.day_counts import counts_days
 from kinpath.loaders.inference.columns import FEW_ROWS, Column, fraction
 from kinpath.loaders.inference.roles import names_an_id
 from kinpath.loaders.records.terms import with_concepts, written_terms
-from kinpath.numerals import read_numbers
+from kinpath.numerals import read_either_way
 from kinpath.queries.similarity.fields.base import Field, Schemes
-from kinpath.queries.similarity.fields.boolean import NO, YES, BooleanField
+from kinpath.queries.similarity.fields.boolean import BooleanField
 from kinpath.queries.similarity.fields.category import CategoryField
 from kinpath.queries.similarity.fields.concepts import ConceptsField
 from kinpath.queries.similarity.fields.keywords import KeywordsField
@@ -18,9 +19,11 @@ from kinpath.queries.similarity.fields.ordinal import OrdinalField
 from kinpath.queries.similarity.fields.period import PeriodField
 from kinpath.queries.similarity.fields.place import PlaceField
 from kinpath.queries.similarity.fields.text import TextField
-from kinpath.words import folded
+from kinpath.words import NO, YES, folded
 
 _TIMES = "date dated year period century decade born died birth death dob start end created acquired when datum time"
+_EVENTS = "start started begin end ended finish until born died birth death created acquired modified updated made when"
+_DAY_RUN_TOGETHER = r"^(1[5-9]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
 _LISTS = "tag keyword subject topic theme genre material medium technique skill interest colour color categories"
 _PROSE = "description summary abstract note comment text caption biography bio provenance inscription"
 _CONTACTS = "email mail phone telephone mobile fax password surname forename firstname lastname"
@@ -75,8 +78,10 @@ def _counts_rows(column: Column) -> bool:
 def _measured(column: Column) -> Field[Any] | None:
     """A number, period or place field, if most of the values are one of those."""
     sample = column.sample
-    numbers = read_numbers(sample, ".").fill_null(read_numbers(sample, ","))
+    numbers = read_either_way(sample)
     numeric, timely = fraction(numbers.is_not_null()), column.called(_TIMES)
+    if _names_a_day(column) and (counts_days(sample) or column.share(_DAY_RUN_TOGETHER) >= 0.9):
+        return PeriodField()
     if numeric >= 0.75:
         if timely and column.share(r"^(1\d|20)\d\d$") >= 0.7:
             return PeriodField()
@@ -93,6 +98,13 @@ def _measured(column: Column) -> Field[Any] | None:
         if known.mean() >= (0.6 if timely else 0.9) and (timely or column.length < 5):
             return PeriodField()
     return None
+
+
+def _names_a_day(column: Column) -> bool:
+    """`start` and `date of birth` do, but `start salary` and `sales to date` do not."""
+    said = set(column.words).difference(("on", "at"))
+    dated = column.called("date dated datum dob birthdate birthday") and "to" not in said
+    return dated or (bool(said) and said <= set(_EVENTS.split()))
 
 
 def _separator(column: Column) -> str | None:

@@ -9,7 +9,7 @@ from kinpath.loaders.episodes import EpisodeRecipe
 from kinpath.loaders.schemes import SchemeRecipe
 from kinpath.loaders.steps import ActionsRecipe, StepsRecipe, layout_of
 from kinpath.queries.definition import Definition
-from kinpath.queries.similarity.fields.boolean import NO, YES
+from kinpath.words import NO, YES
 
 
 class CollectionRecipe(Definition):

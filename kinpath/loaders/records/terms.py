@@ -9,13 +9,20 @@ from kinpath.queries.similarity.fields.concepts import ConceptsField
 from kinpath.taxonomies.naming import Resolution
 from kinpath.taxonomies.notation import Codes
 from kinpath.taxonomies.scheme import Scheme
+from kinpath.words import unstopped
 
 _SHIC_CODES: WeakKeyDictionary[Scheme, Codes] = WeakKeyDictionary()
 
 
 def resolution(scheme: Scheme, term: str) -> Resolution:
-    """What `term` names. A SHIC code that is deeper than the scheme names its nearest ancestor."""
+    """What `term` names, or else what it names with or without a closing full stop.
+
+    A SHIC code that is deeper than the scheme names its nearest ancestor.
+    """
     found = scheme.resolve(term)
+    other = unstopped(term) if term.endswith(".") else f"{term}."
+    if found == Resolution() and unstopped(other) == unstopped(term):
+        found = scheme.resolve(other)
     if found != Resolution() or scheme.definition.order != "shic":
         return found
     if scheme not in _SHIC_CODES:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import cast
+
+import polars as pl
 
 from kinpath.errors import BadFile, unknown
 from kinpath.loaders.schemes.cells import as_whole, split, without_cost, without_language
@@ -11,12 +14,13 @@ from kinpath.loaders.schemes.result import PARTS, Part, SchemeFile
 from kinpath.loaders.schemes.skos.statements import is_uri, with_uri
 from kinpath.loaders.schemes.stamps import STAMP, untouched
 from kinpath.loaders.tables.table import listed
+from kinpath.numerals import read_ungrouped
 from kinpath.taxonomies.model import Concept, ConceptMapping, Label, LabelKind, Link, Note, SchemeContent
 from kinpath.taxonomies.notation import Codes
-from kinpath.words import caseless
+from kinpath.words import NO, YES, caseless
 
 _NO_PARENT = {"0", "-1", "-", "null", "none", "na", "n/a", "root", "\\n"}
-_YES, _NO = {"yes", "y", "true", "1", "x", "deprecated"}, {"no", "n", "false", "0"}
+_DEPRECATED = (*YES, "deprecated")
 
 
 @dataclass(slots=True)
@@ -31,6 +35,11 @@ class _Draft:
 def read_sheet(sheet: Sheet, base: SchemeContent) -> SchemeFile:
     """`base`, which is empty or a starter, with the concepts of the table."""
     return _Reader(sheet, base).read()
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> float | None:
+    return cast("float | None", read_ungrouped(pl.Series([text.strip()])).item())
 
 
 class _Reader:
@@ -146,9 +155,9 @@ class _Reader:
                 raise self.sheet.error(row, f"{cell!r} is not a URI. Correct it, or empty the cell.")
             drafts[id].statements = with_uri(cell) if cell != id else None
         for row, id, cell in self._filled(recipe.deprecated):
-            if cell.lower() not in _YES | _NO:
+            if cell.lower() not in (*_DEPRECATED, *NO):
                 raise self.sheet.error(row, f"{recipe.deprecated!r} must be yes or no, not {cell!r}.")
-            drafts[id].deprecated = cell.lower() in _YES
+            drafts[id].deprecated = cell.lower() in _DEPRECATED
         if not recipe.deprecated:
             for _, id, _ in self._filled(recipe.replaced_by):
                 drafts[id].deprecated = True
@@ -207,11 +216,10 @@ class _Reader:
                     yield Link(id, min(found), self._cost(row, cost))
 
     def _cost(self, row: int, text: str | None) -> float | None:
-        try:
-            if text is None or float(text.replace(",", ".")) >= 0:
-                return None if text is None else float(text.replace(",", "."))
-        except ValueError:
-            pass
+        if text is None:
+            return None
+        if (cost := _number(text)) is not None and cost >= 0:
+            return cost
         raise self.sheet.error(row, f"a cost must be a number that is 0 or more, not {text!r}.")
 
     def _mappings(self) -> Iterator[ConceptMapping]:

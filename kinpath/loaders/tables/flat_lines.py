@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 
 import polars as pl
 
@@ -9,29 +10,35 @@ _STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?:[0-9a-ce-fA-CE-F][0-9a-fA-F]
 _NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 _KEY = re.compile(r"\w[\w .-]*")
 _MOST_KEYS = 100
+_SAMPLE = 200
 
 
 def read_flat_lines(text: str) -> pl.DataFrame | None:
-    """A row of text for each line, or None unless every line is a flat object with the keys of the first."""
+    """A row of text for each line, or None unless every line is a flat object with some of the keys of an early one."""
+    lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
     try:
-        first = json.loads(text[: max(0, text.find("\n"))])
+        early = [json.loads(line) for line in lines.head(_SAMPLE)]
     except (ValueError, RecursionError):
         return None
-    if not (isinstance(first, dict) and 0 < len(first) <= _MOST_KEYS and all(map(_KEY.fullmatch, first))):
+    if not all(isinstance(record, dict) for record in early):
         return None
-    labels = {key: f'"{pl.escape_regex(key)}": ?' for key in first}
-    pairs = ", ?".join(f"{label}(?:{_STRING}|{_NUMBER}|true|false|null)" for label in labels.values())
-    lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
-    if not lines.str.contains(rf"^\{{{pairs}\}}\r?$").all():
+    fullest = max(early, key=len)
+    if not (0 < len(fullest) <= _MOST_KEYS and all(map(_KEY.fullmatch, fullest))):
+        return None
+    labels = {key: f'"{pl.escape_regex(key)}": ?' for key in fullest}
+    pairs = "".join(
+        f"(?:{label}(?:{_STRING}|{_NUMBER}|true|false|null)(?:, ?|\\}}\\r?$))?" for label in labels.values()
+    )
+    if not (lines.str.contains(rf"^\{{{pairs}$") & lines.str.contains(r"\}\r?$")).all():
         return None
     try:
-        frame = pl.read_ndjson(text.encode(), schema=dict.fromkeys(first, pl.String))
+        frame = pl.read_ndjson(text.encode(), schema=dict.fromkeys(chain.from_iterable(early), pl.String))
     except pl.exceptions.PolarsError:  # a number too large for it
         return None
-    # Polars respells numbers, so they are taken from the line. Inside a string, a label's quotes would be escaped.
-    spelt = {key: rf"[{{, ]{label}({_NUMBER})" for key, label in labels.items()}
+    # Polars respells all but plain whole numbers, so those are taken from the line. Inside a string, a label's quotes
+    # would be escaped.
     return frame.with_columns(
-        lines.str.extract(pattern).fill_null(frame[key]).alias(key)
-        for key, pattern in spelt.items()
-        if lines.str.contains(rf"{labels[key]}[-0-9]").any()
+        lines.str.extract(f"[{{, ]{label}({_NUMBER})").fill_null(frame[key]).alias(key)
+        for key, label in labels.items()
+        if lines.str.contains(f"{label}(?:-0|-?[0-9]+[.eE]|-?[0-9]{{16}})").any()
     )

@@ -18,6 +18,7 @@ Row = Sequence[str]
 _MARKS: tuple[Mark, ...] = (".", ",")
 _TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[-+]?[0-9][0-9.,:/ -]*")
+_PERIOD = re.compile(r"(?:19|20)[0-9]{2}(?:[-/. ][0-9]{2}){0,2}")
 
 
 def filled(row: Row) -> list[str]:
@@ -49,7 +50,7 @@ def _below_titles(top: Sequence[Row], used: Sequence[int]) -> int:
         if wider is None:
             return index
         row, below = top[index], top[used[wider]]
-        names = not any(map(_NUMBER.fullmatch, filled(below)))
+        names = _only_names(below)
         if size == 1:
             unnamed_index = len(row) == 2 and not row[0].strip() and wider == place + 1 == used[wider] - used[0]
             one_column = 2 * sum(len(top[later]) > 1 for later in used[wider:]) <= len(used) - wider
@@ -62,6 +63,13 @@ def _below_titles(top: Sequence[Row], used: Sequence[int]) -> int:
         if not title:
             return index
     return used[0]
+
+
+def _only_names(row: Row) -> bool:
+    """Whether the row has no numbers, other than a run of years or months such as heads a wide table."""
+    numbers = [cell.strip() for cell in row if _NUMBER.fullmatch(cell)]
+    periods = len(numbers) > 5 and all(map(_PERIOD.fullmatch, numbers)) and numbers == sorted(set(numbers))
+    return periods or not numbers
 
 
 def _groups_columns(top: Sequence[Row], index: int) -> bool:

@@ -3,13 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from json.encoder import encode_basestring
 from typing import Any
 
 import polars as pl
 
 from kinpath.errors import BadFile, unknown
+from kinpath.loaders.memory import uncollected
 from kinpath.loaders.tables.flat_lines import read_flat_lines
 from kinpath.loaders.tables.grid import TOP_ROWS, find_header, no_header, to_table
 from kinpath.loaders.tables.table import Reading, Table, blanks_to_null, distinct_names
@@ -24,15 +26,17 @@ def read_json(text: str, reading: Reading, notes: list[str], *, lines: bool) -> 
         reading.enforce_cells(*flat.shape)
         return _table(flat, flat.columns, pl.int_range(1, flat.height + 1, eager=True), reading, notes)
     try:
-        values, numbers = _parse(text, reading.name)
-        if not values:
+        with uncollected():
+            values, numbers = _parse(text, reading.name)
+        if not values and not (lines and reading.expect):  # JSON Lines has no other way to write no records
             raise BadFile(f"{reading.name} is empty. It needs a JSON object for each record.")
         if len(values) == 1 and not (lines and isinstance(values[0], dict)):
             values = _find_records(values[0], reading, notes)
             numbers = list(range(1, len(values) + 1))
         if values and all(isinstance(value, list) for value in values):
             return _from_arrays(values, reading, notes)
-        return _from_objects(values, numbers, reading, notes)
+        with uncollected():
+            return _from_objects(values, numbers, reading, notes)
     except RecursionError:
         raise BadFile(f"{reading.name} is nested too deeply to be a table. Export flatter records.") from None
     except UnicodeEncodeError as error:
@@ -136,8 +140,9 @@ def _from_objects(values: list[Any], numbers: list[int], reading: Reading, notes
         reading.enforce_cells(len(records), len(columns) + 1)
         paths.append(path if path.strip() else f"column {len(columns) + 1}")
         columns.append(pl.Series(f"c{len(columns)}", cells, pl.String))
-    if not columns:
-        return Table(reading.name, pl.DataFrame(), pl.Series("row", [], pl.Int64), tuple(notes))
+    if not columns:  # with no record to name them, the columns are those expected
+        empty = pl.DataFrame(schema=dict.fromkeys(reading.expect, pl.String))
+        return Table(reading.name, empty, pl.Series("row", [], pl.Int64), tuple(notes))
     return _table(pl.DataFrame(columns), paths, pl.Series(numbers, dtype=pl.Int64), reading, notes)
 
 
@@ -159,6 +164,8 @@ def _columns(records: list[dict[str, Any]], path: str, reading: Reading) -> Iter
             yield name, values
         elif kinds <= {dict, type(None)}:
             yield from _columns([value or {} for value in values], name, reading)
+        elif kinds <= {list, type(None)} and set(map(type, chain.from_iterable(filter(None, values)))) <= {str}:
+            yield name, [_listed(value or ()) for value in values]
         else:
             items = [_items(value) for value in values]
             inner = [_merged([item for item in row if isinstance(item, dict)]) for row in items]
@@ -186,6 +193,10 @@ def _merged(objects: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _cell(values: list[Any]) -> str | None:
-    texts = [value if isinstance(value, str) else json.dumps(value) for value in values if value is not None]
-    texts = [text for text in texts if text.strip()]
-    return json.dumps(texts, ensure_ascii=False) if len(texts) > 1 else texts[0] if texts else None
+    return _listed(value if isinstance(value, str) else json.dumps(value) for value in values if value is not None)
+
+
+def _listed(texts: Iterable[str]) -> str | None:
+    """One text as it is, and several as a JSON array."""
+    said = list(filter(str.strip, texts))
+    return f"[{', '.join(map(encode_basestring, said))}]" if len(said) > 1 else said[0] if said else None

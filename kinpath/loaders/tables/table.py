@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from kinpath.errors import BadFile, unknown
-from kinpath.numerals import Mark, read_numbers, shown_marks
+from kinpath.numerals import Mark, read_either_way, shown_marks
 from kinpath.settings import Settings
 from kinpath.words import caseless
 
@@ -67,7 +67,7 @@ class Table:
 
 
 def _mostly_numbers(cells: pl.Series) -> bool:
-    return 2 * read_numbers(cells, ".").fill_null(read_numbers(cells, ",")).count() > cells.count()
+    return 2 * read_either_way(cells).count() > cells.count()
 
 
 @dataclass(frozen=True, kw_only=True)
