@@ -25,6 +25,8 @@ SUBJECTS = (
     "browsing",
     "editing",
     "evaluating",
+    "judging",
+    "trec",
     "history",
     "upkeep",
 )

@@ -12,6 +12,7 @@ import typer
 from kinpath.cli.conditions import costs_from, pairs, weights_from
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput, unknown
+from kinpath.settings import Settings
 
 if TYPE_CHECKING:
     from kinpath.evaluation.reports import Result
@@ -21,6 +22,8 @@ RANKING_HELP = (
     "A profile's name, 'default', or settings between commas, such as 'curated,rarity=yes', "
     "'weight.subject=3,weight.date=1', 'cost.related=0.4', 'task=people_like_me,metric=jaro' or 'task=search'."
 )
+Described = Annotated[str, typer.Argument(metavar="[RANKING]", help=RANKING_HELP)]
+JudgeName = Annotated[str | None, typer.Option(metavar="NAME", help="Who is judging. By default, 'owner'.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report with plots to this page.")]
 Measures = Annotated[
     list[str] | None, typer.Option("--measure", "-m", help="A measure, such as ndcg_cut_10 or map. Repeat for more.")
@@ -120,6 +123,12 @@ def with_truth(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def read_text(path: Path) -> str:
+    from kinpath.loaders import files
+
+    return files.read_text(path, Settings.from_environment())
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,15 +1,20 @@
 """Measures of one ranked list. Those that trec_eval has carry its names, and give its values."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kinpath.errors import BadInput, unknown
-from kinpath.kernels import Floats, Mask
+
+if TYPE_CHECKING:
+    from kinpath.kernels import Floats, Mask
 
 RECALL_LEVELS = tuple(level / 10 for level in range(11))
 USUAL = ("ndcg_cut_10", "P_10", "map", "recip_rank", "recall_100", "unj_10")

@@ -1,19 +1,24 @@
 """A result laid out as text, tables and plots, for a terminal or for a page that needs no other file."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import TYPE_CHECKING
 
-from kinpath.evaluation.agreement import Agreement
-from kinpath.evaluation.learning import Learned
 from kinpath.evaluation.measures import RECALL_LEVELS
 from kinpath.evaluation.plots import Line, line_chart
 from kinpath.evaluation.results import Comparison, Evaluation
 from kinpath.evaluation.statistics import Difference
-from kinpath.evaluation.studies import Study
-from kinpath.queries.similarity.options import Options
 
-Result = Evaluation | Comparison | Learned | Study | Agreement
+if TYPE_CHECKING:
+    from kinpath.evaluation.agreement import Agreement
+    from kinpath.evaluation.learning import Learned
+    from kinpath.evaluation.studies import Study
+    from kinpath.queries.similarity.options import Options
+
+    Result = Evaluation | Comparison | Learned | Study | Agreement
 
 _TEST = ("before", "after", "difference", "95% low", "95% high", "p", "effect size", "power", "needed")
 _MOST_POINTS = 200
@@ -35,17 +40,17 @@ class Section:
 
 
 def sections(result: Result, *, per_query: bool) -> list[Section]:
-    match result:
-        case Evaluation():
-            return [_overall(result), *([_each_query(result)] if per_query else ())]
-        case Comparison():
-            return _comparison(result)
-        case Learned():
-            return _learned(result)
-        case Study():
-            return _study(result)
-        case Agreement():
-            return _agreement(result)
+    if isinstance(result, Evaluation):
+        return [_overall(result), *([_each_query(result)] if per_query else ())]
+    if isinstance(result, Comparison):
+        return _comparison(result)
+    # These load the engine, which measuring a TREC run has no need of.
+    from kinpath.evaluation.learning import Learned
+    from kinpath.evaluation.studies import Study
+
+    if isinstance(result, Learned):
+        return _learned(result)
+    return _study(result) if isinstance(result, Study) else _agreement(result)
 
 
 def report_page(result: Result) -> str:

@@ -88,3 +88,15 @@ class Participant:
     group: str
     before: float | None = None
     after: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyFile:
+    """A table with a row for each participant. Its columns are named here if they are not called just that."""
+
+    name: str
+    data: bytes
+    participant: str | None = None
+    group: str | None = None
+    before: str | None = None
+    after: str | None = None

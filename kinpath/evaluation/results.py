@@ -1,14 +1,19 @@
 """What evaluating a ranking gives, and what comparing two gives."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kinpath.errors import BadInput, unknown
 from kinpath.evaluation.measures import RECALL_LEVELS, Retrieved, formula, is_mean, lower_is_better, overall
 from kinpath.evaluation.statistics import Difference, mean_of, paired
-from kinpath.kernels import Floats, Ints
+
+if TYPE_CHECKING:
+    from kinpath.kernels import Floats, Ints
 
 MOST_MOVES = 20
 MUCH_UNJUDGED = 0.2

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from kinpath.errors import BadFile, OverLimit
-from kinpath.evaluation.requests import Participant, Rating
+from kinpath.evaluation.requests import Participant, Rating, StudyFile
 from kinpath.loaders.tables import Table, read_table
 from kinpath.numerals import read_numbers, settle_decimal
 from kinpath.queries.similarity.fields.base import NO_VALUE
@@ -49,15 +49,17 @@ def read_participants(
     return list(map(Participant, ids, groups, _numbers(table, columns[2]), _numbers(table, columns[3])))
 
 
-def participants_in(file_name: str, data: bytes, settings: Settings, **columns: str | None) -> list[Participant]:
+def participants_in(file: StudyFile, settings: Settings) -> list[Participant]:
     """From the bytes of a table that anyone with a token may send, so under a far lower limit than an import's."""
     most = settings.max_study_megabytes
     limits = replace(settings, max_file_megabytes=most, max_table_cells=most * MEGABYTE // 10)
     with TemporaryDirectory() as folder:
-        path = Path(folder, re.sub(r"[^\w .()-]", "_", file_name).strip(" .")[-60:] or "table.csv")
-        path.write_bytes(data)
+        path = Path(folder, re.sub(r"[^\w .()-]", "_", file.name).strip(" .")[-60:] or "table.csv")
+        path.write_bytes(file.data)
         try:
-            return read_participants(path, limits, **columns)
+            return read_participants(
+                path, limits, participant=file.participant, group=file.group, before=file.before, after=file.after
+            )
         except OverLimit:
             limit = variable("max_study_megabytes")
             raise OverLimit(f"{path.name} holds more than the {most:,} MB that {limit} allows.") from None

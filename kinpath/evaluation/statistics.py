@@ -1,13 +1,17 @@
 """Student's t for means and their differences: intervals, tests, power and sample sizes."""
 
+from __future__ import annotations
+
 import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kinpath.kernels import Floats, Ints
+if TYPE_CHECKING:
+    from kinpath.kernels import Floats, Ints
 
 ALPHA = 0.05
 WANTED_POWER = 0.8

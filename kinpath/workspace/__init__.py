@@ -9,10 +9,10 @@ from typing import Self
 
 from kinpath.workspace.browsing import BrowsingCalls
 from kinpath.workspace.editing import EditingCalls
-from kinpath.workspace.evaluation import EvaluationCalls
 from kinpath.workspace.exploration import ExplorationCalls
 from kinpath.workspace.history import HistoryCalls
 from kinpath.workspace.importing import ImportCalls
+from kinpath.workspace.judging import JudgingCalls
 from kinpath.workspace.pathways import PathwayCalls
 from kinpath.workspace.quality import QualityCalls
 from kinpath.workspace.reconciling import ReconcilingCalls
@@ -28,10 +28,10 @@ from kinpath.workspace.upkeep import UpkeepCalls
 class Workspace(
     BrowsingCalls,
     EditingCalls,
-    EvaluationCalls,
     ExplorationCalls,
     HistoryCalls,
     ImportCalls,
+    JudgingCalls,
     PathwayCalls,
     QualityCalls,
     ReconcilingCalls,

@@ -1,4 +1,4 @@
-"""Judging rankings, measuring and comparing them, and learning better ones.
+"""Measuring and comparing rankings, learning better ones, and analysing user studies.
 
 Judgements may name any record of a collection, so every call on one needs a grant of it, even if it is public.
 """
@@ -9,18 +9,16 @@ from collections.abc import Sequence
 from kinpath.access import Role
 from kinpath.curation.editing import previewed
 from kinpath.errors import BadInput
-from kinpath.evaluation import agreement, judgements, learning, pools, rankers, ratings
-from kinpath.evaluation.agreement import Agreement
-from kinpath.evaluation.judgements import Grade, Judgement, JudgementImport
+from kinpath.evaluation import judgements, learning, rankers, ratings
+from kinpath.evaluation.judgements import Judgement
 from kinpath.evaluation.learning import Learned
 from kinpath.evaluation.measures import USUAL
-from kinpath.evaluation.pools import Pool
-from kinpath.evaluation.requests import Ranking, Rating, Task, Truth
+from kinpath.evaluation.requests import Participant, Ranking, Rating, StudyFile, Task, Truth
 from kinpath.evaluation.results import Comparison, Evaluation, compared
-from kinpath.evaluation.trec import Qrels, TrecFiles
+from kinpath.evaluation.sheets import participants_in
+from kinpath.evaluation.studies import Study, analyse_study
+from kinpath.evaluation.trec import TrecFiles
 from kinpath.evaluation.truth import Exam, exam_for
-from kinpath.graph.changes import ChangeSet
-from kinpath.paging import Page, check_page_size
 from kinpath.progress import Progress, silent
 from kinpath.queries import concepts
 from kinpath.queries.collection import Collection
@@ -32,67 +30,6 @@ _JUDGED = Truth()
 
 
 class EvaluationCalls(SimilarityCalls):
-    def judging_pools(
-        self,
-        collection: str,
-        rankings: Sequence[Ranking] = (),
-        *,
-        queries: Sequence[str] | None = None,
-        first: int = 20,
-        depth: int = 10,
-        seed: int = 0,
-        judge: str | None = None,
-        progress: Progress = silent,
-    ) -> tuple[Pool, ...]:
-        """For each of `queries`, or of `first` random records, the top `depth` of every ranking, shuffled together."""
-        held = self._held()
-        records, rankings = held._granted(collection, Role.EDITOR, "judge matches"), rankings or [_PLAIN]
-        if first < 1 or depth < 1:
-            raise BadInput(f"`first` and `depth` must be 1 or more, not {first} and {depth}.")
-        size = (first if queries is None else len(queries)) * len(rankings) * depth
-        self.settings.enforce("max_pooled", size, f"A pool of {size:,} results")
-        progress, made = self._timed(progress), []
-        for place, ranking in enumerate(rankings):
-            progress("Preparing", place, len(rankings))
-            made.append(held._ranker(collection, ranking, "default", None))
-        questions = pools.questions_for(records, queries, first, seed, search=_searches(rankings))
-        given, judge = held._judgements(records), self._judge(judge)
-        return pools.pooled(records, questions, made, given, judge=judge, depth=depth, seed=seed, progress=progress)
-
-    def judge(self, collection: str, grades: Sequence[Grade], *, judge: str | None = None) -> int:
-        """Store `grades` under the caller's name, replacing their earlier ones of the same pairs. Gives how many."""
-        self._granted(collection, Role.EDITOR, "judge matches")
-        author = self._judge(judge)
-        self.settings.enforce("max_judgements", len(grades), "The number of judgements")
-
-        def planner(now: Snapshot) -> ChangeSet:
-            changes = judgements.judging(now.graph, now.collection(collection), grades, author)
-            total = judgements.count(now.graph, collection) + len(changes.added) - len(changes.removed)
-            self.settings.enforce("max_judgements", total, "The number of judgements")
-            return changes
-
-        self._save(planner)
-        return len(grades)
-
-    def import_judgements(
-        self, collection: str, qrels: str, *, topics: str | None = None, judge: str | None = None
-    ) -> JudgementImport:
-        """Store the text of TREC qrels. Each query is a record's id or, with the text of `topics`, a search."""
-        records, read = self._granted(collection, Role.EDITOR, "judge matches"), Qrels.parse(qrels)
-        stored = self.judge(collection, judgements.grades_from_trec(records, read, topics), judge=judge)
-        return JudgementImport(stored, sum(map(len, read.grades.values())) - stored)
-
-    def judgements(
-        self, collection: str, *, judge: str | None = None, first: int = 20, after: str | None = None
-    ) -> Page[Judgement]:
-        check_page_size(first, self.settings)
-        found = self._judgements(self._granted(collection, Role.VIEWER, "see judgements"))
-        return judgements.page_of([each for each in found if judge in (None, each.author)], first, after)
-
-    def agreement(self, collection: str) -> Agreement:
-        """Who has judged, and how far they agree."""
-        return agreement.agreement(self._judgements(self._granted(collection, Role.VIEWER, "see judgements")))
-
     def evaluate(
         self,
         collection: str,
@@ -187,10 +124,20 @@ class EvaluationCalls(SimilarityCalls):
         found = self._correlations(scheme, pairs, {"before": before, "after": after}, collection, progress)
         return ratings.compare_closeness(*found)
 
-    def _judge(self, name: str | None) -> str:
-        if name is not None and name != self.principal.name:
-            self.principal.require(Role.OWNER, "judge under another name")
-        return self.principal.name if name is None else name.strip()
+    def study(
+        self,
+        participants: Sequence[Participant] | None = None,
+        *,
+        table: StudyFile | None = None,
+        control: str | None = None,
+        maximum: float | None = None,
+    ) -> Study:
+        """The learning gain of `participants`, or of those in a `table`, against the `control`. Nothing is stored."""
+        self.principal.require(Role.VIEWER, "analyse a study")
+        if (participants is None) == (table is None):
+            raise BadInput("Give either `participants` or a `table`.")
+        people = participants_in(table, self.settings) if table else participants
+        return analyse_study(people or (), control=control, maximum=maximum)
 
     def _judgements(self, granted: Collection) -> list[Judgement]:
         return judgements.judgements_of(self._whole().graph, granted)
@@ -199,7 +146,7 @@ class EvaluationCalls(SimilarityCalls):
         records = self._granted(collection, Role.VIEWER, "evaluate a ranking")
         most = min(truth.sample, len(records))
         self.settings.enforce("max_evaluation_queries", most, f"A sample of {most:,} queries")
-        return exam_for(records, truth, self._judgements(records), search=_searches(rankings))
+        return exam_for(records, truth, self._judgements(records), search=searches(rankings))
 
     def _under(self, ranking: Ranking) -> Snapshot:
         if ranking.scheme is None or not ranking.edits:
@@ -262,7 +209,7 @@ class EvaluationCalls(SimilarityCalls):
         return timed
 
 
-def _searches(rankings: Sequence[Ranking]) -> bool:
+def searches(rankings: Sequence[Ranking]) -> bool:
     if len(kinds := {ranking.task is Task.SEARCH for ranking in rankings}) > 1:
         raise BadInput("A search takes words and the other tasks take a record, so they cannot share queries.")
     return kinds.pop()

@@ -6,6 +6,7 @@ import pytest
 import kinpath
 from kinpath import Grade, Options, Ranking, Settings
 from kinpath.errors import BadInput, OverLimit
+from kinpath.evaluation.requests import StudyFile
 from kinpath.evaluation.sheets import participants_in
 from tests.api.test_serving import serving
 from tests.evaluation.gallery import files
@@ -52,4 +53,6 @@ def test_a_served_workspace_evaluates_as_a_local_one_does(workspace, load, tmp_p
 
 def test_a_study_s_table_has_a_limit_of_its_own():
     with pytest.raises(OverLimit, match="KINPATH_MAX_STUDY_MEGABYTES"):
-        participants_in("scores.csv.gz", gzip.compress(b"1,2\n" * 300_000), Settings(max_study_megabytes=1))
+        participants_in(
+            StudyFile(name="scores.csv.gz", data=gzip.compress(b"1,2\n" * 300_000)), Settings(max_study_megabytes=1)
+        )

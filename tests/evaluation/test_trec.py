@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import pytrec_eval
@@ -82,3 +85,13 @@ def test_a_second_run_scores_0_on_a_query_that_it_skips(run, tmp_path):
     (tmp_path / "two").write_text("1 Q0 a 1 1 two\n2 Q0 b 1 2 two\n2 Q0 a 2 1 two\n")
     found = run("evaluate", "trec", "q", "one", "two", "-m", "map", "--json").json
     assert [(move["query"], move["after"]) for move in found["moved"]] == [("3", 0), ("2", 0.5)]
+
+
+def test_measuring_runs_does_not_load_the_engine(tmp_path):
+    (tmp_path / "q").write_text("1 0 a 1\n2 0 a 1\n")
+    (tmp_path / "r").write_text("1 Q0 a 1 1 one\n2 Q0 b 1 1 one\n")
+    script = "import sys, kinpath.cli as c\ntry: c.main()\nexcept SystemExit: print(*sys.modules, file=sys.stderr)"
+    command = [sys.executable, "-c", script, "evaluate", "trec", "q", "r", "r", "--html", "page.html"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "ndcg_cut_10" in done.stdout
+    assert "numba" not in done.stderr.split()

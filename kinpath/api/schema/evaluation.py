@@ -4,16 +4,14 @@ from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kinpath.access import Role
 from kinpath.api.declare import ID, SLOW, accept, mutation, query
 from kinpath.api.schema.judging import RankingInput, ranking_from
 from kinpath.errors import BadInput
 from kinpath.evaluation.learning import Learned
 from kinpath.evaluation.measures import USUAL
-from kinpath.evaluation.requests import Participant, Rating, Truth
+from kinpath.evaluation.requests import Participant, Rating, StudyFile, Truth
 from kinpath.evaluation.results import Comparison, Evaluation
-from kinpath.evaluation.sheets import participants_in
-from kinpath.evaluation.studies import Study, analyse_study
+from kinpath.evaluation.studies import Study
 from kinpath.evaluation.trec import TrecFiles
 from kinpath.workspace import Workspace
 
@@ -26,6 +24,14 @@ class StudyTable:
     group: str | None = None
     before: str | None = None
     after: str | None = None
+
+    def decoded(self) -> StudyFile:
+        try:
+            data = b64decode(self.base64, validate=True)
+        except ValueError:
+            raise BadInput(f"The content of {self.file_name!r} is not base64. Encode the file's bytes.") from None
+        columns = {"participant": self.participant, "group": self.group, "before": self.before, "after": self.after}
+        return StudyFile(name=self.file_name, data=data, **columns)
 
 
 accept(
@@ -184,14 +190,4 @@ def study(
     maximum: float | None = None,
 ) -> Study:
     """Learning gain, its test, effect size, power and the sample size needed. Needs a token, and stores nothing."""
-    workspace.principal.require(Role.VIEWER, "analyse a study")
-    if (participants is None) == (table is None):
-        raise BadInput("Give either `participants` or a `table`.")
-    if table is not None:
-        try:
-            data = b64decode(table.base64, validate=True)
-        except ValueError:
-            raise BadInput(f"The content of {table.file_name!r} is not base64. Encode the file's bytes.") from None
-        columns = {"participant": table.participant, "group": table.group, "before": table.before, "after": table.after}
-        participants = participants_in(table.file_name, data, workspace.settings, **columns)
-    return analyse_study(participants or (), control=control, maximum=maximum)
+    return workspace.study(participants, table=table.decoded() if table else None, control=control, maximum=maximum)

@@ -7,7 +7,7 @@ from kinpath.api.declare import HEAVY, expose, field
 from kinpath.errors import BadInput
 from kinpath.evaluation.agreement import Agreement
 from kinpath.evaluation.learning import Learned
-from kinpath.evaluation.reports import Result, report_page
+from kinpath.evaluation.reports import report_page
 from kinpath.evaluation.results import Comparison, Evaluation, Move, QueryScores, Score
 from kinpath.evaluation.statistics import Difference
 from kinpath.evaluation.studies import Contrast, Study, StudyGroup
@@ -129,7 +129,7 @@ def queries(evaluation: Evaluation, worst_by: str | None = None, first: int = 20
     return [evaluation.queries[place] for place in evaluation.values(worst_by).argsort(kind="stable")[:first]]
 
 
-def html(result: Result) -> str:
+def html(result: Evaluation | Comparison | Learned | Study | Agreement) -> str:
     """A report with plots, as one HTML document that has no script and loads nothing."""
     return report_page(result)
 
