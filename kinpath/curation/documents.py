@@ -11,7 +11,7 @@ import polars as pl
 from kinpath.curation.importing.collections import CollectionFile
 from kinpath.curation.importing.planning import Request, Source
 from kinpath.curation.records.edits import edits_of
-from kinpath.errors import BadFile, BadInput
+from kinpath.errors import BadFile, BadInput, OverLimit
 from kinpath.loaders.documents.content import enforce_size
 from kinpath.loaders.documents.folders import read_folder
 from kinpath.loaders.documents.reading import COLUMNS, FORMATS, Document, Harvest, checksum
@@ -60,8 +60,8 @@ def from_sitemap(request: Request) -> Source:
         if not address:
             enforce_size(path.stat().st_size, settings)
         sitemap = parse_sitemap(fetcher.get(address).body if address else path.read_bytes(), settings)
-    except BadFile as error:
-        raise BadFile(f"Cannot read the sitemap {address or path}: {error}.") from None
+    except (BadFile, OverLimit) as error:
+        raise type(error)(f"Cannot read the sitemap {address or path}: {str(error).rstrip('.')}.") from None
     if not address:
         hosts = Counter(filter(None, map(host_of, [*sitemap.pages, *sitemap.sitemaps])))
         fetcher = Fetcher([*(host for host, _ in hosts.most_common(1)), *others], settings)

@@ -7,6 +7,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -41,12 +42,13 @@ def read_bytes(path: Path | str, settings: Settings) -> bytes:
         with path.open("rb") as file:
             enforce_size(os.fstat(file.fileno()).st_size, path.name, settings)
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-            chunks, size = [], 0
-            while chunk := stream.read(4 * MEGABYTE):
-                size += len(chunk)
-                enforce_size(size, path.name, settings)
-                chunks.append(chunk)
-            return b"".join(chunks)
+            if not file.seekable():
+                return b"".join(_chunks(stream, path.name, settings))
+            size = sum(
+                map(len, _chunks(stream, path.name, settings))
+            )  # measured first, so that a refusal holds nothing
+            stream.seek(0)
+            return stream.read(size)
     except FileNotFoundError:
         raise BadFile(f"There is no file {path}. Check its name and folder.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -55,6 +57,13 @@ def read_bytes(path: Path | str, settings: Settings) -> bytes:
         if path.is_dir():
             raise BadFile(f"{path} is a folder. Name a file in it.") from None
         raise BadFile(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _chunks(stream: BufferedIOBase, name: str, settings: Settings) -> Iterator[bytes]:
+    size = 0
+    while chunk := stream.read(MEGABYTE):
+        enforce_size(size := size + len(chunk), name, settings)
+        yield chunk
 
 
 def start_of(path: Path | str, size: int) -> bytes:

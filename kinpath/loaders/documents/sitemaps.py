@@ -66,12 +66,8 @@ def _entries(root: Element, kind: str) -> Iterator[tuple[str, str]]:
 
 def _listed(entries: Iterator[tuple[str, str]], settings: Settings) -> dict[str, str]:
     listed = {it.strip().partition("#")[0]: changed.strip() for it, changed in entries if it.strip()}
-    _enforce_count(len(listed), settings)
+    settings.enforce("max_documents", len(listed), "its number of addresses")
     return listed
-
-
-def _enforce_count(addresses: int, settings: Settings) -> None:
-    settings.enforce("max_documents", addresses, "The number of addresses in the sitemap")
 
 
 def read_site(
@@ -108,7 +104,7 @@ def _all_pages(
             skipped[address] = str(error)
             continue
         pages |= more.pages
-        _enforce_count(len(pages), settings)
+        settings.enforce("max_documents", len(pages), "The number of addresses in the sitemaps")
         waiting += [it for it in more.sitemaps if it not in met]
         met.update(more.sitemaps)
     return pages, skipped

@@ -1,27 +1,36 @@
 """XML that cannot grow: a document type, which is where entities are declared, is refused before anything expands."""
 
-from xml.etree.ElementTree import Element, TreeBuilder
+from contextlib import suppress
+from typing import NoReturn
+from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
 from kinpath.errors import BadFile
+from kinpath.loaders.memory import uncollected
+
+MOST_TAGS = 10_000_000
+"""A tree takes many times the memory of short tags, so the limit on size alone would not bound it."""
+
+
+class _RootReached(Exception):
+    """No document type can follow."""
 
 
 def parse_xml(data: bytes) -> Element:
-    def refuse(*_: object) -> None:
+    def refuse(*_: object) -> NoReturn:
         raise BadFile("it has a DOCTYPE, which this kind of XML never needs")
 
-    def qualified(name: str) -> str:
-        return "{" + name if "}" in name else name
+    def stop(*_: object) -> NoReturn:
+        raise _RootReached
 
-    builder, parser = TreeBuilder(), expat.ParserCreate(namespace_separator="}")
-    parser.StartDoctypeDeclHandler = refuse
-    parser.StartElementHandler = lambda tag, given: builder.start(
-        qualified(tag), {qualified(k): given[k] for k in given}
-    )
-    parser.EndElementHandler = lambda tag: builder.end(qualified(tag))
-    parser.CharacterDataHandler = builder.data
+    if data.count(b"<") > MOST_TAGS:
+        raise BadFile(f"it has more than {MOST_TAGS:,} XML tags; split it")
+    data, prologue = data.lstrip(), expat.ParserCreate()
+    prologue.StartDoctypeDeclHandler, prologue.StartElementHandler = refuse, stop
     try:
-        parser.Parse(data.lstrip(), True)
-    except (expat.ExpatError, LookupError, ValueError) as error:
+        with suppress(_RootReached):
+            prologue.Parse(data, True)
+        with uncollected():
+            return fromstring(data)
+    except (expat.ExpatError, ParseError, LookupError, ValueError) as error:
         raise BadFile(f"it is not well-formed XML ({error})") from None
-    return builder.close()

@@ -18,6 +18,7 @@ from kinpath.loaders.tables.table import Reading, Table, listed
 DELIMITERS = ",;\t|"
 
 _SAMPLE = 130_000  # characters; under the csv module's limit for one cell
+_BLOCK = 1 << 18  # bytes
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
@@ -32,9 +33,8 @@ def read_delimited(text: str, reading: Reading, notes: list[str], *, delimiter: 
         text = _regularised(text, delimiter, reading.name)
     data = text.encode() if text.endswith("\n") else text.encode() + b"\n"
 
-    shape = _measure(data, delimiter)
+    shape = _shape(data, delimiter, reading)
     width = int(shape.cells.max())
-    reading.enforce_cells(len(shape.cells), width)
     # With a header of our own, Polars gives every row of the file, empty or short, a row of the grid.
     names = delimiter.join(f"c{place}" for place in range(width)).encode()
     grid = pl.read_csv(names + b"\n" + data, separator=delimiter, infer_schema=False)
@@ -117,10 +117,27 @@ def _regularised(text: str, delimiter: str, name: str) -> str:
 
 @dataclass(frozen=True)
 class _Shape:
-    cells: NDArray[np.intp]
+    cells: NDArray[np.int32]
     """How many cells each row has."""
     swallowing: NDArray[np.intp]
     """The rows that span lines, and would be whole rows line by line if their quotes were only text."""
+
+
+def _shape(data: bytes, delimiter: str, reading: Reading) -> _Shape:
+    """Measuring takes many times the memory of the text, so it goes a block of rows at a time, up to the limit."""
+    cells, swallowing, rows, width, start = [], [], 0, 0, 0
+    while start < len(data):
+        end = data.find(b"\n", start + _BLOCK) + 1 or len(data)
+        quotes = data.count(b'"', start, end)
+        while quotes % 2:  # that line ended inside a cell
+            further = data.index(b"\n", data.index(b'"', end)) + 1
+            quotes, end = quotes + data.count(b'"', end, further), further
+        block = _measure(data[start:end], delimiter)
+        cells.append(block.cells)
+        swallowing.append(block.swallowing + rows)
+        rows, width, start = rows + len(block.cells), max(width, int(block.cells.max())), end
+        reading.enforce_cells(rows, width)
+    return _Shape(np.concatenate(cells), np.concatenate(swallowing))
 
 
 def _measure(data: bytes, delimiter: str) -> _Shape:
@@ -133,7 +150,7 @@ def _measure(data: bytes, delimiter: str) -> _Shape:
     between = np.diff(all_marks - quoted_marks[np.searchsorted(quotes, ends) // 2], prepend=0)
     lines = np.diff(last_lines, prepend=-1)
     swallowing = (lines > 1) & (between > 1) & (np.diff(all_marks, prepend=0) == lines * between)
-    return _Shape(between + 1, np.flatnonzero(swallowing) + 1)
+    return _Shape((between + 1).astype(np.int32), np.flatnonzero(swallowing) + 1)
 
 
 def _refuse_misfits(grid: pl.DataFrame, header: int, shape: _Shape, table: Table) -> None:

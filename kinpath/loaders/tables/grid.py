@@ -86,7 +86,7 @@ def no_header(reading: Reading) -> BadFile:
 
 
 def to_table(grid: pl.DataFrame, header: int, name: str, notes: list[str], delimiter: str | None = None) -> Table:
-    """The table under the row at index `header`. The grid starts at the file's row 1."""
+    """The table under the row at index `header`. The grid starts at the file's row 1, and calls column A `c0`."""
     grid = blanks_to_null(grid)
     used = grid.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
     if titles := (used.head(header).arg_true() + 1).to_list():
@@ -107,10 +107,11 @@ def to_table(grid: pl.DataFrame, header: int, name: str, notes: list[str], delim
                 keep &= ~repeats
 
     columns = {}
-    for place, cells in enumerate(body, start=1):
+    for cells in body:
         if cells.name in named:
             columns[cells.name] = named[cells.name]
         elif cells.null_count() < len(cells):
+            place = int(cells.name[1:]) + 1
             columns[cells.name] = f"column {place}"
             notes.append(f"Column {place} has no header; it is read as 'column {place}'.")
     frame = body.select(list(columns)).filter(keep)

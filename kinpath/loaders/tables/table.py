@@ -89,7 +89,7 @@ class Reading:
         return len(self.wanted.intersection(map(column_key, names))) if self.wanted else 0
 
     def enforce_cells(self, rows: int, columns: int) -> None:
-        what = f"The number of cells in {self.name} ({rows:,} rows by {columns:,} columns)"
+        what = f"The number of cells in {self.name} (at least {rows:,} rows by {columns:,} columns)"
         self.settings.enforce("max_table_cells", rows * columns, what)
 
 

@@ -3,11 +3,12 @@
 import io
 import zipfile
 from datetime import date, datetime, time, timedelta
+from itertools import compress
 
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from kinpath.errors import BadFile, unknown
+from kinpath.errors import BadFile, OverLimit, unknown
 from kinpath.loaders.files import enforce_size
 from kinpath.loaders.tables.grid import TOP_ROWS, filled, find_header, no_header, to_table
 from kinpath.loaders.tables.table import Reading, Table, column_key
@@ -22,6 +23,11 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
                 merges = "content.xml" not in archive.namelist()  # calamine cannot list OpenDocument's merged cells
         return _read(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading, merges=merges)
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "cells requested" in str(error):
+            raise OverLimit(
+                f"A sheet of {reading.name} spans more than 100 million cells. Delete any stray cell far from the "
+                "table, or save it as CSV."
+            ) from None
         raise BadFile(
             f"{reading.name} cannot be opened as a workbook ({error}). "
             "Save it from your spreadsheet as XLSX or CSV, without a password."
@@ -67,15 +73,20 @@ def _grid(sheet: CalamineSheet, header: int, notes: list[str], *, merges: bool) 
     rows = sheet.to_python(skip_empty_area=False)
     merged = sheet.merged_cell_ranges if merges else None
     tall = [(top, left, end) for (top, left), (end, _) in merged or () if header < top < end]
-    used = [any(value != "" for value in row) for row in rows] if tall else []
+    used = [row.count("") < len(row) for row in rows]
     for top, left, end in tall:
         for index in range(top + 1, min(end + 1, len(rows))):
             if used[index] and left < len(rows[top]):
                 rows[index][left] = rows[top][left]
     if tall:
         notes.append("A cell merged over several rows is read as the value of each.")
-    columns = enumerate(zip(*rows, strict=True))
-    return pl.DataFrame([pl.Series(f"c{place}", list(map(_typed, values)), pl.String) for place, values in columns])
+    # One stray cell can stretch a sheet over millions of empty ones, so only rows and columns in use are converted.
+    places = pl.select(pl.when(pl.Series(used)).then(pl.Series(used).cum_sum() - 1)).to_series()
+    return pl.DataFrame(
+        pl.Series(f"c{place}", list(map(_typed, values)), pl.String).gather(places)
+        for place, values in enumerate(zip(*compress(rows, used), strict=True))
+        if values.count("") < len(values)
+    )
 
 
 def _typed(value: object) -> str:
