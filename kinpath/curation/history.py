@@ -113,8 +113,8 @@ class History:
     def changes(self, revision: int, subject: Subject | None = None, tables: Sequence[Table] = TABLES) -> ChangeSet:
         """A change in full. A large one keeps only the identities of its rows, so their values are those that the
         next change to touch them replaced, or else those held now."""
-        recorded = self.store.recorded(revision)
-        changes = (subject or Subject()).part_of(recorded.changes.only(*tables))
+        recorded = self.store.recorded(revision, tables)
+        changes = (subject or Subject()).part_of(recorded.changes)
         if recorded.whole or not changes.added:
             return changes
         wanted, found = changes.added, Graph()
@@ -138,9 +138,10 @@ class History:
         return self._remembered(self._has_visible_rows, entry.revision, subject, lasting=True)
 
     def _has_visible_rows(self, revision: int, subject: Subject) -> bool:
-        """The schemes' part is tried first, since it is small and usually public."""
-        whole_scheme = subject.scheme is not None and subject.concept is None
-        parts = [SCHEME_TABLES] if whole_scheme else [SCHEME_TABLES, _COLLECTION_TABLES]
+        """The likeliest part is tried first: a record's own node, or the schemes, which are small and often public."""
+        parts: list[Sequence[Table]] = [(RECORD,) if subject.record is not None else SCHEME_TABLES]
+        if subject.scheme is None or subject.concept is not None:
+            parts.append(_COLLECTION_TABLES)
         return any(without_bookkeeping(self._visible(revision, subject, tables)) for tables in parts)
 
     def _difference(self, revision: int, subject: Subject) -> Difference:

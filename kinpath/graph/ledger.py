@@ -107,8 +107,8 @@ def entry_of(change: dict[str, Any]) -> Entry:
     return Entry(**values)
 
 
-def recorded_of(change: dict[str, Any], parts: Iterable[str]) -> Recorded:
-    return Recorded(entry_of(change), _unpack("".join(parts)), change["whole"])
+def recorded_of(change: dict[str, Any], parts: Iterable[str], tables: Sequence[Table]) -> Recorded:
+    return Recorded(entry_of(change), _unpack("".join(parts), tables), change["whole"])
 
 
 def _pack(changes: ChangeSet) -> str:
@@ -123,11 +123,11 @@ def _pack(changes: ChangeSet) -> str:
     return base64.b64encode(packed.getbuffer()).decode()
 
 
-def _unpack(text: str) -> ChangeSet:
+def _unpack(text: str, tables: Sequence[Table]) -> ChangeSet:
     sides: dict[str, dict[Table, pl.DataFrame]] = {"removed": {}, "added": {}}
     with zipfile.ZipFile(io.BytesIO(base64.b64decode(text))) as archive:
         for member in archive.namelist():
             side, name = member.split("/")
-            table = table_named(name)
-            sides[side][table] = table.frame(pl.read_parquet(archive.read(member)))
+            if (table := table_named(name)) in tables:
+                sides[side][table] = table.frame(pl.read_parquet(archive.read(member)))
     return ChangeSet(Graph(sides["removed"]), Graph(sides["added"]))

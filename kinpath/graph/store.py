@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from kinpath.graph.changes import ChangeSet, Graph
+from kinpath.graph.schema import TABLES, Table
 from kinpath.progress import Progress, silent
 
 KEPT_WHOLE = 5_000
@@ -85,7 +86,8 @@ class Store(Protocol):
     def history(self, *, after: int = 0) -> list[Entry]:
         """The entries later than revision `after`, oldest first."""
 
-    def recorded(self, revision: int) -> Recorded: ...
+    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
+        """With only the rows of `tables`, which saves unpacking the rest."""
 
     def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Recorded], Recorded]) -> Version:
         """Commit `changes`, pass every recorded change (this one too) through `scrub`, and keep no old bytes.

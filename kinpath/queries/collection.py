@@ -2,8 +2,8 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -56,6 +56,8 @@ class Collection:
     """Where the episodes are held, if the collection has any."""
     left_out: frozenset[str] = frozenset()
     """The ids of the records that are never among other records' matches."""
+    handed_on: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """What a query worked out, shared with later revisions and other views. Each entry knows what it was made from."""
 
     @staticmethod
     def build(id: str, definition: Definition, rows: Graph, schemes: Schemes) -> "Collection":
@@ -99,6 +101,10 @@ class Collection:
     @property
     def shown_columns(self) -> tuple[str, ...]:
         return self.definition.columns if self.whole else self.definition.shown_to_public
+
+    @property
+    def hides_records(self) -> bool:
+        return not self.whole and bool(self.definition.hide_when or self.definition.show_when)
 
     def column(self, field: str) -> Column[Any, Any]:
         """The column of the field that a user named, whatever the case."""

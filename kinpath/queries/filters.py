@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from kinpath.errors import BadInput, unknown
 from kinpath.kernels import Mask
+from kinpath.queries.cells import unpack
 from kinpath.queries.collection import Collection
-from kinpath.queries.search import containing, fold, prefixes, starts_a_word
+from kinpath.queries.search import containing, folded_text, prefixes, starts_a_word
 from kinpath.queries.similarity.fields.base import Column
 from kinpath.queries.similarity.fields.category import CategoryField
 from kinpath.queries.similarity.fields.concepts import ConceptsColumn
@@ -110,7 +110,8 @@ def _on_values(column: Column[Any, Any], each: Filter) -> Iterator[Mask]:
 
 
 def _with_words(collection: Collection, column: Column[Any, Any], text: str) -> Mask:
-    cells: pl.Series = fold(column.field.cells(collection.table(column.field.columns)))
+    field = column.field
+    cells = folded_text(collection, ("field", column.name), lambda cells: field.cells(unpack(cells, field.columns)))
     found = np.ones(len(collection), np.bool_)
     for prefix in prefixes(text):
         in_labels = column.naming(prefix)[column.codes] if isinstance(column, ConceptsColumn) else False

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from kinpath.access import ANONYMOUS
-from kinpath.errors import StoreError
+from kinpath.errors import Conflict, StoreError
 from kinpath.kernels import on_first_compile
 from kinpath.progress import Progress, silent
 from kinpath.queries.definition import Definition
+from kinpath.queries.exploration.network import network_of
 from kinpath.queries.pathways import solver
 from kinpath.queries.pathways.warming import fit_models
+from kinpath.queries.search import containing
 from kinpath.queries.similarity import warming as similarity
 from kinpath.queries.similarity.fields.text import TextField
 from kinpath.queries.timelines import warming as timelines
@@ -55,39 +57,53 @@ def compile_kernels(progress: Progress = silent, definitions: list[Definition] |
             process.wait()
 
 
-def warm_up(workspace: Workspace, progress: Progress = silent, *, on_file: bool = True) -> None:
-    """`on_file` includes the pathway models that leave out each stored person, which take the longest."""
+def _steps(workspace: Workspace, progress: Progress, *, wholly: bool) -> Iterator[None]:
+    """Pauses after each step. `wholly` adds what takes longest: search, the explorer, and models for stored people."""
     progress("Loading the workspace", 0, 0)
     whole = workspace._whole()
-    compile_kernels(progress, _definitions(workspace))
-    for snapshot in (whole, whole.seen_by(ANONYMOUS)):
-        progress("Indexing collections", 0, 0)
+    compile_kernels(progress, [collection.definition for collection in whole.collections.values()])
+    progress("Indexing collections", 0, 0)
+    views = (whole, whole.seen_by(ANONYMOUS))
+    for snapshot in views:
         for collection in snapshot.collections.values():
             similarity.index(collection)
             topics.index(collection)
-        fit_models(snapshot, workspace.settings, on_file=on_file)
+            yield
+        fit_models(snapshot, workspace.settings, on_file=False)
+        yield
+    for snapshot in views if wholly else ():
+        for collection in snapshot.collections.values():
+            containing(collection, "any")
+            yield
+        network_of(snapshot).find("any", None, 1)
+        yield
+        fit_models(snapshot, workspace.settings, on_file=True)
 
 
 @contextmanager
 def staying_warm(workspace: Workspace, progress: Progress = silent) -> Iterator[None]:
-    """Warm up now, finish in the background, and do so again whenever an import adds or redefines a collection."""
+    """Warm up now, finish in the background, and do so again whenever writes have changed something and paused."""
     stopped = threading.Event()
 
-    def watch() -> None:
-        warm: list[Definition] = []
+    def watch(latest: int) -> None:
+        warm = None
         while not stopped.wait(_LOOK_EVERY_SECONDS):
-            with suppress(StoreError):  # requests report a store that is away
-                if (now := _definitions(workspace)) != warm:
-                    warm = now
-                    warm_up(workspace)
+            with suppress(StoreError, Conflict):  # requests report a store that is away
+                before, latest = latest, workspace.revision
+                if before != latest or latest == warm:
+                    continue
+                for _ in _steps(workspace, silent, wholly=True):
+                    if stopped.is_set() or workspace.revision != latest:
+                        break
+                else:
+                    warm = latest
 
-    warm_up(workspace, progress, on_file=False)
-    threading.Thread(target=watch, daemon=True).start()
+    for _ in _steps(workspace, progress, wholly=False):
+        pass
+    watcher = threading.Thread(target=watch, args=(workspace.revision,), daemon=True)
+    watcher.start()
     try:
         yield
     finally:
         stopped.set()
-
-
-def _definitions(workspace: Workspace) -> list[Definition]:
-    return [collection.definition for collection in workspace._whole().collections.values()]
+        watcher.join()

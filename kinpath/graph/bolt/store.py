@@ -14,7 +14,7 @@ from kinpath.graph.bolt.server import Server
 from kinpath.graph.bolt.state import RECEIPTS, advance_state, current_version, declare, lock_state, read_state
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.reading import reading_only
-from kinpath.graph.schema import CHANGE, CHANGE_PART, HELD_TABLES, OUTLINE_TABLES, UNVERSIONED, VERSIONED, Table
+from kinpath.graph.schema import CHANGE, CHANGE_PART, HELD_TABLES, OUTLINE_TABLES, TABLES, UNVERSIONED, VERSIONED, Table
 from kinpath.graph.steps import check_ends, check_rows, creating, steps_of
 from kinpath.graph.store import Entry, Outline, Recorded, Version
 from kinpath.progress import Progress, silent
@@ -99,11 +99,11 @@ class Neo4jStore:
             keys, changes = self._server.read(work)
         return [ledger.entry_of(change) for change in changes]
 
-    def recorded(self, revision: int) -> Recorded:
-        if recorded := self._recorded(revision):
+    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
+        if recorded := self._recorded(revision, tables):
             return recorded
         self._settled()
-        if recorded := self._recorded(revision):
+        if recorded := self._recorded(revision, tables):
             return recorded
         raise ledger.no_revision(revision)
 
@@ -166,7 +166,7 @@ class Neo4jStore:
 
         return self._server.write(work)
 
-    def _recorded(self, revision: int) -> Recorded | None:
+    def _recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded | None:
         """None if it is not there, or not all there just now."""
 
         def work(transaction: ManagedTransaction) -> Recorded | None:
@@ -174,7 +174,7 @@ class Neo4jStore:
             for change in read_keyed(transaction, CHANGE, [str(revision)]):
                 parts = read_keyed(transaction, CHANGE_PART, ledger.part_keys(change))
                 if len(parts) == change["parts"] and read_state(transaction).version.rewrites == rewrites:
-                    return ledger.recorded_of(change, (part["data"] for part in parts))
+                    return ledger.recorded_of(change, (part["data"] for part in parts), tables)
             return None
 
         return self._server.read(work)

@@ -104,12 +104,12 @@ class EmbeddedStore:
             rows = self._opened().select(CHANGE, "x.revision > $after", after=after)
         return sorted(map(ledger.entry_of, rows), key=lambda entry: entry.revision)
 
-    def recorded(self, revision: int) -> Recorded:
+    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
         with self._using("read"):
             select = self._opened().select
             for change in select(CHANGE, "x.`key` = $key", key=str(revision)):
                 parts = [select(CHANGE_PART, "x.`key` = $key", key=key)[0]["data"] for key in ledger.part_keys(change)]
-                return ledger.recorded_of(change, parts)
+                return ledger.recorded_of(change, parts, tables)
         raise ledger.no_revision(revision)
 
     def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Recorded], Recorded]) -> Version:

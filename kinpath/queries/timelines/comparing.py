@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -18,11 +17,10 @@ from kinpath.queries.timelines.episodes import EPOCH
 from kinpath.queries.timelines.lanes import side_by_side
 from kinpath.queries.timelines.layout import SLOTS, EpisodeLayout
 from kinpath.queries.timelines.options import Metric, TimelineOptions
-from kinpath.queries.timelines.packed import GAP, NO_DAY, Kept, Packed
+from kinpath.queries.timelines.packed import GAP, NO_DAY, Packed, kept
 from kinpath.taxonomies.closeness import Measure, Walker
 from kinpath.taxonomies.scheme import Scheme
 
-_Kept = TypeVar("_Kept")
 _NO_DAYS = np.empty(0, np.int32)
 _GRADED = (Metric.SEMANTIC, Metric.NEEDLEMAN_WUNSCH)
 _MOST_TABULATED = 1_000
@@ -95,11 +93,11 @@ class Comparer:
 
     def tokens(self, packed: Packed) -> Tokens:
         """The latest few readings are kept, since advisers who ask at the same time choose different depths."""
-        kept: dict[object, Tokens] = _kept(packed.readings, "tokens", self.schemes, dict)
-        if (tokens := kept.get(wanted := (self.how.depth, self.how.categories))) is None:
-            if len(kept) >= _MOST_READINGS:
-                kept.clear()
-            tokens = kept[wanted] = self._tokens(packed)
+        latest: dict[object, Tokens] = kept(packed.readings, "tokens", self.schemes, dict)
+        if (tokens := latest.get(wanted := (self.how.depth, self.how.categories))) is None:
+            if len(latest) >= _MOST_READINGS:
+                latest.clear()
+            tokens = latest[wanted] = self._tokens(packed)
         return tokens
 
     def prepared(self, packed: Packed) -> Packed:
@@ -107,9 +105,7 @@ class Comparer:
         if not (days := self.how.gap_days):
             return packed
         tokens = self.tokens(packed)
-        return _kept(
-            packed.kept, "gaps", (tokens, days), lambda: _with_gaps(packed, tokens.counts[packed.tokens], days)
-        )
+        return kept(packed.kept, "gaps", (tokens, days), lambda: _with_gaps(packed, tokens.counts[packed.tokens], days))
 
     def query(self, one: Packed) -> Query:
         one = self.prepared(one)
@@ -158,7 +154,7 @@ class Comparer:
             lanes, weight, days = packed.lanes, float(self.how.duration_weight or 0), _NO_DAYS
             if weight:
                 lay = lambda: side_by_side(self.days(packed), packed.offsets, lanes.codes, lanes.tiles)  # noqa: E731
-                days = _kept(packed.kept, "days", (self.layout.observed_until, date.today()), lay)
+                days = kept(packed.kept, "days", (self.layout.observed_until, date.today()), lay)
             likeness = self.likeness(query, tokens) if likeness is None else likeness
             how = graded.Aligning(self.gap, weight, bool(self.how.further_along))
             graded.aligned(lanes, likeness, tokens.counts, query.order, query.days, days, how, found)
@@ -236,13 +232,6 @@ class Comparer:
                 raise BadInput(unknown("category", str(name), scheme.labels if scheme else ()))
             tops.append(scheme.position(id))
         return np.flatnonzero(scheme.descendants(np.array(tops, np.int32))).tolist() if scheme else []
-
-
-def _kept(store: Kept, name: str, wanted: object, work: Callable[[], _Kept]) -> _Kept:
-    kept = store.get(name)
-    if kept is None or kept[0] != wanted:
-        kept = store[name] = wanted, work()
-    return cast("_Kept", kept[1])
 
 
 def _lifted(scheme: Scheme, positions: Ints, depth: int) -> Ints:

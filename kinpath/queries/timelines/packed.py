@@ -1,9 +1,10 @@
 """Timelines as arrays. An episode is a token, a start and an end, and its node is kept beside them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,15 @@ GAP = UNMATCHED * 2
 """The category of a long gap that counts as an episode."""
 NODE = ("id", "title", "cells", "unmatched", "imported")
 Kept = dict[str, tuple[object, object]]
+_Result = TypeVar("_Result")
+
+
+def kept(store: Kept, name: str, wanted: object, work: Callable[[], _Result]) -> _Result:
+    """What `work` gave last time, unless that was for something other than `wanted`."""
+    last = store.get(name)
+    if last is None or last[0] != wanted:
+        last = store[name] = wanted, work()
+    return cast("_Result", last[1])
 
 
 @dataclass(frozen=True, eq=False)
