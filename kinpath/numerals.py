@@ -41,6 +41,8 @@ def shown_marks(cells: pl.Series) -> tuple[str | None, str | None, str | None]:
     """The first cell that needs a decimal point, the first that needs a comma, and the first that reads both ways."""
     cells = cells.cast(pl.String)
     marked = cells.filter(cells.str.contains("[.,．，]"))
+    if marked.is_empty():
+        return None, None, None
     if not marked.str.contains(",", literal=True).any():
         # Nearly every column: one cell such as 2.5 settles it, and only 1.234.567 could contradict that.
         proof = marked.head(100).filter(marked.head(100).str.contains(r"^-?[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})$"))

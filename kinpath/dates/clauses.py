@@ -12,7 +12,8 @@ from kinpath.dates.vocabulary import Token
 _RUN = re.compile(r"(?:[-nodDmufpe~<>{}&/]|(?<=-)[z0]|0(?=-))+")
 _HAS_FIGURES = re.compile("[nodD]")
 _UNMISTAKABLE = re.compile("[dDmue]")
-_WORDS = "wvlgxz0"
+_WORDS = v.WORD + v.MAKING + v.LATER_EVENT + v.NAMED_PERIOD + v.MEASURE + v.PRESENT + v.NO_DATE
+_NOT_A_YEAR = "it looks like a size or a reference number"
 _DANGLING = re.compile(r"[-&/<>p~]+$")  # what belongs to the words that follow: "1850 by Smith"
 _TRAILING_LABEL = re.compile(r"\([wvlg&/~p]+\)|[wvlgxz0]+(?![^,;()])|[wx]")
 _SAYS_NO_DATE = re.compile(r"[-~/,;()]*|[-~,;()vl]*0[-~,;()vl0&]*")
@@ -30,7 +31,7 @@ def read_words(text: str, *, day_first: bool | None) -> Span | None:
         return None
     chosen: Span | None = None
     fallback: Span | None = None
-    problem = UnreadableDate("it looks like a size or a reference number" if v.MEASURE in kinds else "it gives no year")
+    problem = UnreadableDate(_NOT_A_YEAR if v.MEASURE in kinds else "it gives no year")
     label_start = 0
     for run in _RUN.finditer(kinds):
         if not _HAS_FIGURES.search(run[0]):
@@ -80,13 +81,13 @@ def _objection(date: list[Token], lead: str, trail: str, before: Token, after: T
         return None
     touching = lead[-1:] + trail[:1]
     if v.MEASURE in touching:
-        return UnreadableDate("it looks like a size or a reference number")
-    if any(kind in "vlg" for kind in lead + trail) and not trail.startswith(v.WORD):
+        return UnreadableDate(_NOT_A_YEAR)
+    if any(kind in (v.MAKING, v.LATER_EVENT, v.NAMED_PERIOD) for kind in lead + trail) and not trail.startswith(v.WORD):
         return None
     is_modern = any(token.size == 4 for token in date)
     if trail.startswith(v.WORD) or (lead.endswith(v.WORD) and not (is_modern and date[0].kind in "~<>")):
         return UnreadableDate(f"{(after if trail.startswith(v.WORD) else before).text!r} is not a word of a date")
-    if not is_modern and any(kind in "wx" for kind in lead + trail):
+    if not is_modern and any(kind in (v.WORD, v.MEASURE) for kind in lead + trail):
         return UnreadableDate("its number may not be a year; add AD or BC to an early one")
     return None
 

@@ -50,7 +50,7 @@ def _interval(text: str, separator: str) -> Span | None:
     if right in ("", "..", "open", "unknown"):
         return (first := _date(left)) and first._replace(open_end=True)
     if (first := _date(left)) and (last := _date(right)):
-        spans.in_order(first, last)
+        spans.check_order(first, last)
         return spans.hull([first, last])
     return None
 

@@ -47,7 +47,7 @@ def settle_day_order(texts: Iterable[str]) -> bool | None:
     examples: dict[tuple[bool, ...], str] = {}
     for text in dict.fromkeys(texts):
         for written in filter(None, _DAY_IN_FIGURES.findall(text)):
-            readings = {order: span for order in (True, False) if (span := _reading(written, order))}
+            readings = {order: span for order in (True, False) if (span := _day_or_none(written, order))}
             if len(set(readings.values())) == len(readings):
                 orders = tuple(readings)
                 examples[orders] = min(written, examples.get(orders, written))
@@ -61,7 +61,7 @@ def settle_day_order(texts: Iterable[str]) -> bool | None:
     return None
 
 
-def _reading(written: str, day_first: bool) -> Span | None:
+def _day_or_none(written: str, day_first: bool) -> Span | None:
     try:
         return read_day(written, day_first=day_first)
     except UnreadableDate:

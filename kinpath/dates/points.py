@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from kinpath.dates import numeric, spans
 from kinpath.dates import vocabulary as v
@@ -11,8 +12,18 @@ from kinpath.dates.tokens import GROUPED, kinds_of
 from kinpath.dates.vocabulary import Token
 
 _SHAPE = re.compile(r"(p{1,2}|[no]f)?(D|d|[no]{0,2}m[no]{0,2}|[no]u|u[no]|[no]|)(p|[no]f)?")
-_TURN = (-1, 1, 20)  # a twentieth on either side of the start
 _HIJRI_YEAR, _HIJRI_EPOCH = 0.970224, 621.5774  # its mean length in our years, and where its year 0 would begin
+
+
+class Part(NamedTuple):
+    """From `start` to `end`, `out_of` so many equal parts: the second half is 1 to 2 out of 2."""
+
+    start: int
+    end: int
+    out_of: int
+
+
+_TURN = Part(-1, 1, 20)
 
 
 @dataclass(slots=True)
@@ -23,7 +34,7 @@ class Point:
     unit: int = 0
     months: Token | None = None
     day: int | None = None
-    part: tuple[int, int, int] | None = None  # from and to, out of how many equal parts
+    part: Part | None = None
     era: int = 0
     year_leads: bool = False
     era_leads: bool = False
@@ -69,16 +80,16 @@ def read_point(tokens: list[Token]) -> Point:
     return point
 
 
-def _part(tokens: list[Token]) -> tuple[int, int, int]:
+def _part(tokens: list[Token]) -> Part:
     first, last = tokens[0], tokens[-1]
     if first.kind == v.PART and v.TURN in (first.value, last.value):
         return _TURN
     if first.kind == v.PART:
-        return min(first.value, last.value), max(first.value, last.value) + 1, 3
+        return Part(min(first.value, last.value), max(first.value, last.value) + 1, 3)
     which = last.size if first.value == v.LAST else first.value
     if not 1 <= which <= last.size:
         raise UnreadableDate(f"there is no {last.text} {which}")
-    return which - 1, which, last.size
+    return Part(which - 1, which, last.size)
 
 
 def span_of(point: Point, *, day_first: bool | None) -> Span:
@@ -99,7 +110,7 @@ def span_of(point: Point, *, day_first: bool | None) -> Span:
         span = _within_year(count, point)
     if point.era == v.HIJRI:
         start, end = (_HIJRI_EPOCH + _HIJRI_YEAR * position for position in (span.start, span.end))
-        return Span(start, end, True)
+        return Span(start, end, approximate=True)
     return span._replace(approximate=True) if point.approximate or point.era == v.BEFORE_PRESENT else span
 
 
@@ -113,7 +124,7 @@ def _run_of_years(lowest: int, size: int, point: Point) -> Span:
     """The years that share their leading figures: 1800 to 1899, and likewise 499 to 400 BC."""
     first, last = sorted(_astronomical(year, point.era) for year in (max(lowest, 1), lowest + size - 1))
     if point.part == _TURN:
-        return Span(first - size / 20, first + size / 20, True)
+        return Span(first - size / _TURN.out_of, first + size / _TURN.out_of, approximate=True)
     if point.part:
         start, end, parts = point.part
         origin = first if point.era == v.BEFORE_COMMON_ERA else last + 1 - size
@@ -121,7 +132,7 @@ def _run_of_years(lowest: int, size: int, point: Point) -> Span:
             max(first, origin + math.ceil(size * start / parts)),
             min(last, origin + math.ceil(size * end / parts) - 1),
         )
-    spans.in_order(spans.years(first, first), spans.years(last, last))
+    spans.check_order(spans.years(first, first), spans.years(last, last))
     return spans.years(first, last)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kinpath.dates import spans
 from kinpath.dates import vocabulary as v
-from kinpath.dates.points import Point, read_point, span_of
+from kinpath.dates.points import Part, Point, read_point, span_of
 from kinpath.dates.spans import Span, UnreadableDate
 from kinpath.dates.tokens import kinds_of
 from kinpath.dates.vocabulary import Token
@@ -41,7 +41,7 @@ def read_range(tokens: list[Token], *, day_first: bool | None) -> Span:
     for at, joiner in enumerate(joiners):
         left, right = points[at : at + 2]
         if joiner == v.TO:
-            spans.in_order(*found[at : at + 2])
+            spans.check_order(*found[at : at + 2])
         if left.months and not right.months and found[at].start < found[at + 1].start < found[at].end:
             found[at + 1] = found[at]  # winter 1942-43 is one winter
         elif joiner == v.SLASH and left.day and not right.months and 0 < found[at + 1].start - found[at].start <= 1:
@@ -76,8 +76,8 @@ def _share(points: list[Point], joiners: list[str]) -> None:
     for at, (point, neighbour) in enumerate(backwards + forwards):
         is_left = at < len(backwards)
         if point.count and _is_small(point):
-            if (part := neighbour.part) and part[2] != 3 and point.count.value <= part[0]:  # 3rd-4th quarter
-                point.part, point.count = (point.count.value - 1, point.count.value, part[2]), None
+            if (part := neighbour.part) and part.out_of != 3 and point.count.value <= part.start:  # 3rd-4th quarter
+                point.part, point.count = Part(point.count.value - 1, point.count.value, part.out_of), None
             elif neighbour.unit:
                 point.unit = neighbour.unit
             elif neighbour.day is not None and (is_left or neighbour.year_leads or not neighbour.count):
