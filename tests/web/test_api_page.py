@@ -16,6 +16,8 @@ def test_every_example_runs(visit):
         "Search": "Search",
         "Count values": "CountValues",
         "Top of a scheme": "TopOfScheme",
+        "Typical timelines": "TypicalTimelines",
+        "A plan": "Plan",
         "More like this": "MoreLikeThis",
     }
     for title, name in examples.items():

@@ -3,6 +3,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 from scipy import stats
 
+from tests.web.test_schemes import click, commit, item
+
 START = "/evaluation?collection=photographs"
 COMPARE = """query ($weights: [Weight!]) {
     compareRankings(collection: "photographs", after: {weights: $weights}, truth: {column: "subject", sample: 100}) {
@@ -113,6 +115,56 @@ def test_a_study_from_a_spreadsheet_s_file(visit):
     expect(page.get_by_role("heading", name="“<b>é</b>” gained more than “control”")).to_be_visible()
     expect(page.get_by_text(f"p = {stats.ttest_ind(guided, control, equal_var=False).pvalue:.3f}")).to_be_visible()
     visit.check_looks("evaluation-study")
+
+
+def test_an_edit_is_tried_from_its_preview_and_then_made(visit):
+    server, page = visit.server, visit.open("/taxonomy?scheme=shic&concept=1.621")
+    item(page, "Football").drag_to(item(page, "Wartime"))
+    page.get_by_role("link", name="Would it help?").click()
+    page.get_by_label("What counts as a right answer").select_option("keywords")
+    page.get_by_text("Make the test stricter").click()
+    page.get_by_label("The most queries to try").fill("100")
+    click(page, "Compare")
+    measure = """{ evaluate(collection: "photographs", truth: {column: "keywords", sample: 100},
+        measures: ["ndcg_cut_10"]) { scores { value } } }"""
+    before = server.graphql(measure)["evaluate"]["scores"][0]["value"]
+    result = page.get_by_role("region", name="Result")
+    expect(result).to_contain_text("The queries that moved most")
+    promised = result.inner_text()
+
+    click(page, "Review and make it")
+    commit(page)
+    expect(page.get_by_role("tree")).to_be_visible()
+    after = server.graphql(measure)["evaluate"]["scores"][0]["value"]
+    assert after != before
+    assert f"from {before:.3f} to {after:.3f}" in promised
+
+
+def test_closeness_is_set_against_pasted_ratings(visit):
+    others = {"1.612": 9.5, "1.61": 8, "1.622": 6, "1.63": 5, "1.51": 2, "1.122": 4, "2.71": 3}
+    ask = """query ($to: ID!, $by: Measure) {
+        closeness(scheme: "shic", from: "1.611", to: $to, measure: $by) { value } }"""
+
+    def correlation(measure):
+        values = [round(visit.server.graphql(ask, to=to, by=measure)["closeness"]["value"], 9) for to in others]
+        return stats.spearmanr(values, list(others.values())).statistic
+
+    page = visit.open("/evaluation?tab=ratings&scheme=shic")
+    result = page.get_by_role("region", name="Result")
+    page.get_by_label("Rated pairs").fill("Football,Cricket,9\nFootball,Parks,high")
+    click(page, "Compare")
+    expect(result).to_contain_text("Row 2, “Football | Parks | high”")
+
+    rows = [f"Bands and choirs\t{other}\t{str(rating).replace('.', ',')}" for other, rating in others.items()]
+    page.get_by_label("Rated pairs").fill("\n".join(["One\tOther\tRating", *rows, "", "Parks\tPit, deep\t1"]))
+    click(page, "Compare")
+    expect(result).to_contain_text(f"Agreement with the ratings is {correlation('TRAVERSAL'):.2f}")
+    expect(result).to_contain_text("No concept is named 'Pit, deep'")
+
+    page.get_by_role("group", name="after").get_by_label("Measured by").select_option("HOPS")
+    click(page, "Compare")
+    expect(result).to_contain_text(f"from {correlation('TRAVERSAL'):.3f} to {correlation('HOPS'):.3f}")
+    visit.check_accessible()
 
 
 def test_the_public_is_asked_to_sign_in(visit):

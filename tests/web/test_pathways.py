@@ -2,9 +2,10 @@ import re
 
 from playwright.sync_api import expect
 
-PLANS = """query($to: ID, $diagnosis: JSON, $done: [ID!], $budget: Float) {
-  recommendPathways(collection: "beneficiaries", to: $to, diagnosis: $diagnosis, done: $done, budget: $budget) {
-    steps { action { label } } } }"""
+PLANS = """query($to: ID, $diagnosis: JSON, $done: [ID!], $budget: Float,
+  $relevance: RelevanceMethod, $distance: ActionDistance, $solver: Solver) {
+  recommendPathways(collection: "beneficiaries", to: $to, diagnosis: $diagnosis, done: $done, budget: $budget,
+    relevance: $relevance, distance: $distance, solver: $solver) { steps { action { label } } } }"""
 DIAGNOSIS = {"age": "34", "needs_childcare": "yes", "in_debt": "yes", "seeking_job": "yes"}
 
 
@@ -101,3 +102,23 @@ def test_the_plan_of_a_client_on_file_has_an_address(visit, server):
     page.wait_for_url(re.compile("%3A40%7D"))
     page.reload()
     expect(steps_on(page)).to_have_text(plans(server, to="B0007", done=[], budget=40)[0])
+
+
+def test_the_method_can_be_chosen_and_a_step_lists_its_documents(visit, server):
+    add = 'mutation ($cells: JSON!) { createRecord(collection: "teaching", id: "guide", cells: $cells) { revision } }'
+    server.graphql(add, cells={"title": "What to bring", "text": "Bring your papers to the first interview."})
+    page = visit.open("/pathways?collection=beneficiaries&to=B0007&afresh=1")
+    page.get_by_text("Advanced: the method").click()
+    page.get_by_label("Judge a step’s fit by").select_option("POPULARITY")
+    page.get_by_label("Measure leaps by").select_option("EUCLIDEAN")
+    page.get_by_label("Find the plan by").select_option("GREEDY")
+    chosen = plans(server, to="B0007", done=[], relevance="POPULARITY", distance="EUCLIDEAN", solver="GREEDY")[0]
+    assert chosen != plans(server, to="B0007", done=[])[0]
+    expect(steps_on(page)).to_have_text(chosen)
+
+    page.get_by_role("button", name="Why First interview").click()
+    resources = page.get_by_role("region", name="Resources in Teaching")
+    expect(resources.get_by_role("link").first).to_have_text("What to bring")
+    visit.check_accessible()
+    resources.get_by_role("link").first.click()
+    expect(page.get_by_role("region", name="Text")).to_have_text("Bring your papers to the first interview.")

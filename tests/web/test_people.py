@@ -108,3 +108,17 @@ def test_someone_typed_in_is_kept_nowhere(visit, server):
     assert page.url == f"{server.url}/people?collection=learners&new=1&tab=goal"
     assert page.evaluate("[localStorage.length, sessionStorage.length, history.state]") == [0, 0, None]
     assert server.graphql("{ revision }") == revision
+
+
+def test_only_the_categories_in_use_are_offered(visit, server):
+    create = """mutation { editScheme(scheme: "episode-category",
+      edits: [{createConcept: {concept: "voyage", label: "Voyage"}}]) { revision } }"""
+    server.graphql(create)
+    page = visit.open("/people?collection=learners&to=7")
+    offered = page.get_by_role("region", name="Episodes that count").locator("label")
+    expect(offered).to_have_text(["Educational", "Occupational", "Personal"])
+
+    server.graphql("""mutation { addEpisode(collection: "learners", record: "8",
+      episode: {category: "voyage", start: "2020"}) { revision } }""")
+    page.reload()
+    expect(offered).to_have_text(["Educational", "Occupational", "Personal", "Voyage"])

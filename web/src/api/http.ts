@@ -1,6 +1,6 @@
 import { token } from "./session";
 
-export interface Failure {
+interface Failure {
   message: string;
   extensions?: { code?: string; [detail: string]: unknown };
 }

@@ -28,7 +28,7 @@ const RouteQuery = graphql(`
 const FEW = 8;
 const MANY = 60;
 const OPEN_AT_FIRST = 3;
-const UNCOUNTED = ["text", "place", "timeline"];
+const UNCOUNTED = ["text", "document", "place", "timeline"];
 
 interface Props {
   collection: string;

@@ -1,4 +1,5 @@
 import { type CSSProperties, useState } from "react";
+import { hasDocuments, ofPeople, useWorkspace } from "@/api/workspace";
 
 const PAPERS = 5;
 const TINTS = 6;
@@ -6,8 +7,13 @@ const LONGEST_ID = 12;
 
 const hash = (text: string) => [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65521, 7);
 
-/** A record's picture or, where there is none, a patterned paper with a label, like a book's cover. */
-export function Plate({ record }: { record: { id: string; title: string; image?: string | null } }) {
+/** A record's picture or else a patterned paper, like a book's cover. People and documents get no paper. */
+export function Plate({
+  record,
+}: {
+  record: { collection: string; id: string; title: string; image?: string | null };
+}) {
+  const collection = useWorkspace().collections.find(({ id }) => id === record.collection);
   const [failed, setFailed] = useState<string>();
   const { id, image, title } = record;
   if (image && failed !== image) {
@@ -17,6 +23,7 @@ export function Plate({ record }: { record: { id: string; title: string; image?:
       </div>
     );
   }
+  if (collection && (ofPeople(collection) || hasDocuments(collection))) return null;
   const seed = hash(title + id);
   const style = { "--tint": `var(--field-${seed % TINTS})` } as CSSProperties;
   return (

@@ -3,8 +3,6 @@ import { graphql, type ResultOf } from "@/api/client";
 import { Link, links } from "@/router";
 import { Plate } from "./Plate";
 
-export { Plate };
-
 /** Only what a card shows: a document's text can run to megabytes. */
 export const CaptionFields = graphql(`
   fragment Caption on Record {
@@ -12,12 +10,14 @@ export const CaptionFields = graphql(`
   }
 `);
 
-export type CardRecord = ResultOf<typeof CaptionFields>;
+type CardRecord = ResultOf<typeof CaptionFields>;
 
-/** A line like a gallery label's: the first category, such as the maker, and the date. */
+/** A line like a gallery label's: the first category, such as the maker, and the date. With no dates, three categories. */
 export function caption({ values, title, id }: CardRecord): string {
-  const first = (type: string) => values.find((value) => value.type === type && value.known && value.text !== title);
-  return [first("category")?.text, first("period")?.text].filter(Boolean).join(" · ") || id;
+  const known = (type: string) => values.filter((value) => value.type === type && value.known && value.text !== title);
+  const dated = values.some(({ type }) => type === "period");
+  const parts = [...known("category").slice(0, dated ? 1 : 3), ...known("period").slice(0, 1)];
+  return parts.map(({ text }) => text).join(" · ") || id;
 }
 
 interface Props {

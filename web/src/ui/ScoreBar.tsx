@@ -3,7 +3,11 @@ import { percent, titled } from "@/format";
 
 const COLOURS = 10;
 
-export const seriesColour = (index: number) => `var(--field-${Math.max(index, 0) % COLOURS})`;
+/** Past the last colour, they come round again paler. */
+export function seriesColour(index: number): string {
+  const colour = `var(--field-${Math.max(index, 0) % COLOURS})`;
+  return index < COLOURS ? colour : `color-mix(in oklab, ${colour} 50%, var(--surface))`;
+}
 
 /** A field keeps its colour wherever it appears. */
 export function useFieldColour(collection: string): (field: string) => string {

@@ -10,9 +10,11 @@ export function ShowGraphQL() {
   const [queries, setQueries] = useState<Shown | null>(null);
   return (
     <>
-      <Button variant="quiet" icon="code" onClick={() => setQueries(shownQueries())}>
-        Show this as GraphQL
-      </Button>
+      <span className="on-wide-screens">
+        <Button variant="quiet" icon="code" onClick={() => setQueries(shownQueries())}>
+          Show this as GraphQL
+        </Button>
+      </span>
       {queries && (
         <Dialog title="This view as GraphQL" wide onClose={() => setQueries(null)}>
           <p className="muted">

@@ -7,6 +7,8 @@ export * from "./layout";
 export * from "./lookups";
 export * from "./Notice";
 export * from "./Picker";
+export * from "./Plate";
+export * from "./Prose";
 export * from "./RecordCard";
 export * from "./Removable";
 export * from "./Samples";

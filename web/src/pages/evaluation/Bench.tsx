@@ -1,33 +1,12 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Collection } from "@/api/workspace";
-import { hasTopics } from "@/api/workspace";
 import { hrefWith } from "@/router";
-import { Button, ButtonLink, Empty, ErrorState, Loading, Select } from "@/ui";
+import { ButtonLink, Empty, ErrorState, Loading } from "@/ui";
+import { Layout } from "./Layout";
 import { RankingChoice } from "./RankingChoice";
-import { keep, type Setup, type Task, useChoices, useSetup } from "./setup";
+import { forTask, keep, type Setup, useChoices, useSetup } from "./setup";
+import { TaskChoice } from "./TaskChoice";
 import { TruthChoice } from "./TruthChoice";
-
-export function TaskChoice({
-  collection,
-  value,
-  onChange,
-}: {
-  collection: Collection;
-  value: Task;
-  onChange: (task: Task) => void;
-}) {
-  const people = collection.fields.some(({ type }) => type === "timeline");
-  if (!people && !hasTopics(collection)) return null;
-  return (
-    <Select label="What to test" value={value} onChange={({ target }) => onChange(target.value as Task)}>
-      <option value="SIMILAR">More like this</option>
-      {people && <option value="PEOPLE_LIKE_ME">People like me</option>}
-      {hasTopics(collection) && <option value="SEARCH">Search by topic</option>}
-    </Select>
-  );
-}
-
-export const forTask = (task: Task): Setup => ({ task, before: {}, after: {}, truth: {} });
 
 interface Props<Data> {
   collection: Collection;
@@ -41,7 +20,7 @@ interface Props<Data> {
   children: (data: Data) => ReactNode;
 }
 
-/** A form for the setup, beside what came of running it. */
+/** The setup of a test on a collection's rankings, and its result. */
 export function Bench<Data>({ collection, labels: [first, second], action, invitation, query, children }: Props<Data>) {
   const [setup, run] = useSetup();
   const [edited, setEdited] = useState<{ from: string; to: Setup }>();
@@ -49,7 +28,7 @@ export function Bench<Data>({ collection, labels: [first, second], action, invit
   const draft = edited?.from === from ? edited.to : setup;
   const change = (changed: Partial<Setup>) => setEdited({ from, to: { ...draft, ...changed } });
   const common = { collection, task: draft.task, hidden: [draft.truth.column, ...(draft.truth.leaveOut ?? [])] };
-  const result = useRef<HTMLElement>(null);
+
   const judged = useChoices(collection.id).data?.agreement.judged;
   const outdated = run && JSON.stringify(draft) !== from;
 
@@ -78,37 +57,29 @@ export function Bench<Data>({ collection, labels: [first, second], action, invit
     );
   }
 
-  return (
-    <div className="with-sidebar evaluation-bench">
-      <form
-        className="stack evaluation-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setEdited(undefined);
-          if (run && !outdated && (query.data || query.error)) query.refetch();
-          else keep(draft, true);
-          const top = result.current?.getBoundingClientRect().top ?? 0;
-          if (top < 0 || top > innerHeight / 2) result.current?.scrollIntoView();
-        }}
-      >
-        <TaskChoice collection={collection} value={draft.task} onChange={(task) => change(forTask(task))} />
-        <TruthChoice {...common} value={draft.truth} onChange={(truth) => change({ truth })} />
-        <RankingChoice {...common} label={first} value={draft.before} onChange={(before) => change({ before })} />
-        {second && (
-          <RankingChoice {...common} open label={second} value={draft.after} onChange={(after) => change({ after })} />
-        )}
-        <div className="stack tight evaluation-run">
-          <Button type="submit" variant="primary">
-            {action}
-          </Button>
-          {outdated && <p className="small muted">The result is still that of the earlier settings.</p>}
-        </div>
-      </form>
-      <section ref={result} className="stack" aria-label="Result">
-        {outcome()}
-      </section>
-    </div>
+  function onSubmit() {
+    setEdited(undefined);
+    if (run && !outdated && (query.data || query.error)) query.refetch();
+    else keep(draft, true);
+  }
+
+  const inputs = (
+    <>
+      <TaskChoice collection={collection} value={draft.task} onChange={(task) => change(forTask(task))} />
+      <TruthChoice {...common} value={draft.truth} onChange={(truth) => change({ truth })} />
+      <RankingChoice {...common} label={first} value={draft.before} onChange={(before) => change({ before })} />
+      {second && (
+        <RankingChoice
+          {...common}
+          open={!setup.edit}
+          label={second}
+          value={draft.after}
+          onChange={(after) => change({ after })}
+        />
+      )}
+    </>
   );
+  return <Layout {...{ inputs, action, outdated, onSubmit }}>{outcome()}</Layout>;
 }
 
 /** The setup, and how to run the slow query that it leads to: once, when asked, and only if there is a truth. */

@@ -19,17 +19,26 @@ const ANSWERS = {
   bad: "No, your change made it worse",
   unclear: "There is no clear difference",
 };
+const OF_AN_EDIT = {
+  title: "Would this edit help?",
+  text: "Say what counts as a right answer, then compare. The same queries are answered with the scheme as it is and as it would be.",
+};
 const INVITATION = {
   title: "Try a change before you keep it",
   text: "Say what counts as a right answer, then move a slider or choose a saved profile. Both rankings answer the same queries, and you see which did better.",
 };
 
 export function Compare({ collection }: { collection: Collection }) {
-  const [{ task, before, after, truth }, options] = useRun(collection.id);
-  const variables = { collection: collection.id, before: named(before, task), after: named(after, task), truth };
+  const [{ task, before, after, truth, edit }, options] = useRun(collection.id);
+  const variables = { collection: collection.id, before: named(before, task), after: named(after, task, edit), truth };
   const query = useQuery(CompareQuery, variables, options);
   return (
-    <Bench {...{ collection, query }} labels={["Before", "After"]} action="Compare" invitation={INVITATION}>
+    <Bench
+      {...{ collection, query }}
+      labels={["Before", "After"]}
+      action="Compare"
+      invitation={edit ? OF_AN_EDIT : INVITATION}
+    >
       {({ compareRankings: found }) => {
         const tone = toneOf(found.difference);
         const untested = found.difference.pValue === null && "The queries are too few, or too alike, to tell";

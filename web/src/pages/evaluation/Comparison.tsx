@@ -28,9 +28,9 @@ export function Summary({ found: { difference: test, differences, better, worse,
     <>
       <p>
         The quality of the top ten went from <b>{fixed(test.before)}</b> to <b>{fixed(test.after)}</b>
-        {test.relative ? ` (${signed(test.relative * 100, 1)}%)` : ""}, where 1 is perfect. Of{" "}
-        {count(better + worse + same, "query", "queries")}, {number(better)} got better, {number(worse)} got worse and{" "}
-        {number(same)} stayed the same.
+        {test.relative && Math.abs(test.relative) >= 0.0005 ? ` (${signed(test.relative * 100, 1)}%)` : ""}, where 1 is
+        perfect. Of {count(better + worse + same, "query", "queries")}, {number(better)} got better, {number(worse)} got
+        worse and {number(same)} stayed the same.
       </p>
       <Unjudged shares={[unjudged?.before, unjudged?.after]} />
       <IntervalPlot test={test} />

@@ -2,9 +2,9 @@ import { graphql, useQuery } from "@/api/client";
 import { type Collection, useWorkspace } from "@/api/workspace";
 import { setParams, useParams } from "@/router";
 import { Aside, Button, Checkbox, Empty, Loaded, NotAllowed, TextArea } from "@/ui";
-import { forTask, TaskChoice } from "./Bench";
 import { Sitting } from "./Sitting";
-import { isAdjusted, keep, named, useChoices, useSetup } from "./setup";
+import { forTask, isAdjusted, keep, named, useChoices, useSetup } from "./setup";
+import { TaskChoice } from "./TaskChoice";
 
 const PoolsQuery = graphql(`
   query Pools($collection: ID!, $rankings: [RankingInput!], $queries: [String!], $first: Int!) {
@@ -25,7 +25,7 @@ export function Judge({ collection }: { collection: Collection }) {
 
 function Pooling({ collection }: { collection: Collection }) {
   const params = useParams();
-  const [{ task, before, after }] = useSetup();
+  const [{ task, before, after, edit }] = useSetup();
   const profiles = useChoices(collection.id).data?.collection?.profiles ?? [];
   const searching = task === "SEARCH";
   const offered = [
@@ -34,6 +34,7 @@ function Pooling({ collection }: { collection: Collection }) {
     ...Object.entries({ before, after })
       .filter(([, ranking]) => isAdjusted(ranking))
       .map(([key, ranking]) => ({ key, label: `Your “${key}” settings`, ranking })),
+    ...(edit ? [{ key: "edit", label: "With your edit", ranking: edit }] : []),
   ];
   const without = params.getAll("without");
   const rankings = offered.filter(({ key }) => !without.includes(key)).map(({ ranking }) => named(ranking, task));
@@ -46,7 +47,7 @@ function Pooling({ collection }: { collection: Collection }) {
   return (
     <div className="with-sidebar evaluation-bench">
       <Aside label="What to judge">
-        <TaskChoice collection={collection} value={task} onChange={(task) => keep(forTask(task), false)} />
+        <TaskChoice collection={collection} value={task} onChange={(task) => keep({ ...forTask(task), edit }, false)} />
         <fieldset className="evaluation-pooled">
           <legend>Mix the top ten of</legend>
           {offered.map(({ key, label }) => (

@@ -1,18 +1,8 @@
 import type { Collection } from "@/api/workspace";
 import { titled } from "@/format";
-import { Button, Checkbox, Input, Options, Select, Swatch, useFieldColour } from "@/ui";
+import { Button, Checkbox, Options, Select, Swatch, useFieldColour } from "@/ui";
+import { ClosenessChoice } from "./ClosenessChoice";
 import { isAdjusted, type Ranking, type Task, useChoices } from "./setup";
-
-const MEASURES = {
-  TRAVERSAL: "A walk through the scheme",
-  IS_A: "A walk, for “kind of” schemes",
-  HOPS: "The number of steps",
-  WU_PALMER: "Wu and Palmer",
-  LEACOCK_CHODOROW: "Leacock and Chodorow",
-  LIN: "Lin",
-  JIANG_CONRATH: "Jiang and Conrath",
-};
-const STEPS = { broader: "Step up", narrower: "Step down", related: "Step across" } as const;
 
 interface Props {
   label: string;
@@ -103,36 +93,7 @@ export function RankingChoice({ label, collection, task, value, onChange, hidden
           {collection.fields.some(({ scheme }) => scheme) && (
             <details>
               <summary>Closeness of concepts</summary>
-              <div className="stack tight">
-                <Select
-                  label="Measured by"
-                  value={value.measure ?? ""}
-                  onChange={({ target }) => change({ measure: (target.value || undefined) as Ranking["measure"] })}
-                >
-                  <option value="">As it is</option>
-                  {Object.entries(MEASURES).map(([id, name]) => (
-                    <option key={id} value={id}>
-                      {name}
-                    </option>
-                  ))}
-                </Select>
-                <div className="evaluation-costs">
-                  {(Object.keys(STEPS) as (keyof typeof STEPS)[]).map((step) => (
-                    <Input
-                      key={step}
-                      label={STEPS[step]}
-                      type="number"
-                      min={0}
-                      step="any"
-                      placeholder="cost"
-                      value={value.costs?.[step] ?? ""}
-                      onChange={({ target }) =>
-                        change({ costs: { ...value.costs, [step]: target.value ? target.valueAsNumber : undefined } })
-                      }
-                    />
-                  ))}
-                </div>
-              </div>
+              <ClosenessChoice {...{ value, onChange }} />
             </details>
           )}
         </div>

@@ -1,7 +1,6 @@
 import { graphql, type ResultOf } from "@/api/client";
 import { titled } from "@/format";
-import { Plate } from "@/ui";
-import { Prose } from "../topics/Prose";
+import { Plate, Prose } from "@/ui";
 
 export const SideFields = graphql(`
   fragment Side on Record { id collection title image values { field type text known terms { label } } }

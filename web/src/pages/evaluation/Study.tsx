@@ -2,6 +2,7 @@ import { useState } from "react";
 import { graphql, type ResultOf, useQuery, type VariablesOf } from "@/api/client";
 import { number, percent } from "@/format";
 import { Button, Empty, Input, Loaded, Panel, Table, toastError } from "@/ui";
+import { Layout } from "./Layout";
 import { IntervalPlot, Notes, TestFigures, toneOf, Verdict } from "./parts";
 import { chance, fixed, interval, signed, TestFields } from "./words";
 
@@ -48,51 +49,42 @@ export function Study() {
   }
 
   const example = () => setAsked({ table: { fileName: "invented.csv", base64: btoa(INVENTED) }, maximum: 100 });
+  const inputs = (
+    <>
+      <Input
+        type="file"
+        name="file"
+        required
+        label="Table of scores"
+        hint="CSV or Excel, with the columns participant, group, before and after. It is not stored."
+      />
+      <Input name="control" label="Control group" placeholder="control, or else the first" />
+      <Input name="maximum" label="Highest possible score" type="number" step="any" placeholder="Optional" />
+      <details>
+        <summary>My columns have other names</summary>
+        <div className="stack tight">
+          {Object.entries(COLUMNS).map(([name, label]) => (
+            <Input key={name} {...{ name, label }} placeholder={name} />
+          ))}
+        </div>
+      </details>
+    </>
+  );
   return (
-    <div className="with-sidebar evaluation-bench">
-      <form
-        className="stack evaluation-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          analyse(new FormData(event.currentTarget)).catch(toastError);
-        }}
-      >
-        <Input
-          type="file"
-          name="file"
-          required
-          label="Table of scores"
-          hint="CSV or Excel, with the columns participant, group, before and after. It is not stored."
-        />
-        <Input name="control" label="Control group" placeholder="control, or else the first" />
-        <Input name="maximum" label="Highest possible score" type="number" step="any" placeholder="Optional" />
-        <details>
-          <summary>My columns have other names</summary>
-          <div className="stack tight">
-            {Object.entries(COLUMNS).map(([name, label]) => (
-              <Input key={name} {...{ name, label }} placeholder={name} />
-            ))}
-          </div>
-        </details>
-        <Button type="submit" variant="primary">
-          Analyse
-        </Button>
-      </form>
-      <section className="stack" aria-label="Result">
-        {asked ? (
-          <Analysis asked={asked} />
-        ) : (
-          <Empty
-            icon="people"
-            title="Did people learn more with it?"
-            action={<Button onClick={example}>Try an invented example</Button>}
-          >
-            Bring each participant’s score before and after. You will see what each group gained, and whether the
-            difference could be chance.
-          </Empty>
-        )}
-      </section>
-    </div>
+    <Layout inputs={inputs} action="Analyse" onSubmit={(form) => analyse(form).catch(toastError)}>
+      {asked ? (
+        <Analysis asked={asked} />
+      ) : (
+        <Empty
+          icon="people"
+          title="Did people learn more with it?"
+          action={<Button onClick={example}>Try an invented example</Button>}
+        >
+          Bring each participant’s score before and after. You will see what each group gained, and whether the
+          difference could be chance.
+        </Empty>
+      )}
+    </Layout>
   );
 }
 

@@ -9,7 +9,7 @@ import { chance, effectWord, fixed, signed, type Test } from "./words";
 
 const MUCH_UNJUDGED = 0.2;
 
-export type Tone = "good" | "bad" | "unclear";
+type Tone = "good" | "bad" | "unclear";
 
 export const toneOf = ({ significant, difference }: Pick<Test, "significant" | "difference">): Tone =>
   significant ? (difference > 0 ? "good" : "bad") : "unclear";

@@ -2,6 +2,8 @@
 import { graphql, useQuery } from "@/api/client";
 import { setParams, useJsonParam, useParams } from "@/router";
 
+import type { Edit } from "../schemes/proposals";
+
 export type Ranking = NonNullable<ReturnType<typeof graphql.scalar<"RankingInput">>>;
 export type Truth = NonNullable<ReturnType<typeof graphql.scalar<"TruthInput">>>;
 export type Task = NonNullable<Ranking["task"]>;
@@ -11,6 +13,8 @@ export interface Setup {
   before: Ranking;
   after: Ranking;
   truth: Truth;
+  /** An edit to a scheme, not yet made, which the ranking `after` sees and `before` does not. */
+  edit?: { scheme: string; edits: Edit[] };
 }
 
 /** The setup, and whether this tab has been asked to run it. */
@@ -34,7 +38,9 @@ export const useChoices = (collection: string) => useQuery(ChoicesQuery, { colle
 export const isAdjusted = ({ profile, ...options }: Ranking) => Object.values(options).some((each) => each != null);
 
 /** A ranking as the API takes it, with a name for the report. */
-export function named(ranking: Ranking, task: Task): Ranking {
-  const base = ranking.profile ?? "the usual ranking";
-  return { ...ranking, task, name: isAdjusted(ranking) ? `${base}, adjusted` : base };
+export function named(ranking: Ranking, task: Task, edit?: Setup["edit"]): Ranking {
+  const name = [ranking.profile ?? "the usual ranking", isAdjusted(ranking) && "adjusted", edit && "with the edit"];
+  return { ...ranking, ...edit, task, name: name.filter(Boolean).join(", ") };
 }
+
+export const forTask = (task: Task): Setup => ({ task, before: {}, after: {}, truth: {} });

@@ -6,7 +6,7 @@ import { setParams, useParams } from "@/router";
 import { Loaded, Select, Swatch, seriesColour } from "@/ui";
 import { type GraphNode, NodeFields } from "./steps";
 
-export type Scope = { nodes?: string[]; within?: string[] };
+type Scope = { nodes?: string[]; within?: string[] };
 
 const Central = graphql(
   `query Central($measure: CentralityMeasure!, $nodes: [ID!], $within: [ID!]) {

@@ -84,6 +84,7 @@ function Schemes() {
 
 function Shelf({ collection: { id, description, recordCount, fields, public: open } }: { collection: Collection }) {
   const colour = useFieldColour(id);
+  const compared = fields.filter(({ weight }) => weight > 0);
   return (
     <section className="home-section stack" aria-label={titled(id)}>
       <div className="row spread">
@@ -105,10 +106,10 @@ function Shelf({ collection: { id, description, recordCount, fields, public: ope
         </ButtonLink>
       </div>
       <Samples collection={id} />
-      {fields.length > 0 && (
+      {compared.length > 0 && (
         <p className="home-fields small muted">
           Compared on
-          {fields.map(({ name }) => (
+          {compared.map(({ name }) => (
             <span key={name}>
               <Swatch colour={colour(name)} /> {titled(name)}
             </span>

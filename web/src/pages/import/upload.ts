@@ -1,7 +1,7 @@
 import { ApiError, send } from "@/api/http";
 import { href } from "@/router";
 
-export interface FieldReport {
+interface FieldReport {
   name: string;
   type: string;
   scheme: string | null;

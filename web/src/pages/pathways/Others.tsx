@@ -11,7 +11,11 @@ import { AlikeQuery, type Case, ClientQuery, NextQuery, type Plan, privately } f
 import { driversLine, headline, labelIn } from "./words";
 
 export function WhatNext({ client, brief, change, actions }: Case) {
-  const query = useQuery(NextQuery, { ...client, goodOnly: brief.goodOnly }, privately(client));
+  const query = useQuery(
+    NextQuery,
+    { ...client, goodOnly: brief.goodOnly, relevance: brief.relevance },
+    privately(client),
+  );
   return (
     <Loaded query={query}>
       {({ nextSteps }) => {

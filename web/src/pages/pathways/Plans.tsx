@@ -4,6 +4,7 @@ import { count, number, percent, titled } from "@/format";
 import { setParams, useParams } from "@/router";
 import { Button, ErrorState, Loading, Notice, Panel } from "@/ui";
 import { ActionGraph } from "./ActionGraph";
+import { Method } from "./Method";
 import type { Case, Plan } from "./queries";
 import { Rules } from "./Rules";
 import { Schedule } from "./Schedule";
@@ -35,7 +36,8 @@ export function Plans({ query, plans, chosen, reset, ...rest }: Props) {
   return (
     <div className="stack">
       <Sliders {...rest} plan={plan} />
-      <Rules {...rest} />
+      <Rules {...rest} plan={plan} />
+      <Method {...rest} plan={plan} />
       {error instanceof ApiError && error.code === "NO_PATHWAY" ? (
         <Conflict error={error} reset={reset} />
       ) : error ? (
@@ -63,7 +65,8 @@ export function Plans({ query, plans, chosen, reset, ...rest }: Props) {
           </Panel>
           <p className="small muted">
             Learned from {count(plan.evidence, "person", "people")}. {plan.caveat}
-            {!plan.optimal && " A slightly better plan may exist: the search ran out of time."}
+            {!plan.optimal &&
+              ` A better plan may exist: ${rest.brief.solver === "GREEDY" ? "this method does not look for it" : "the search ran out of time"}.`}
           </p>
         </div>
       ) : (

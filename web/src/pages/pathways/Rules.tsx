@@ -4,7 +4,7 @@ import { number, titled } from "@/format";
 import { toggled } from "@/lists";
 import { Button, Checkbox, FormDialog, Input, Options, Removable, Select } from "@/ui";
 import { dropped, pinned } from "./brief";
-import type { Action, Brief, Case } from "./queries";
+import type { Action, Brief, Case, Plan } from "./queries";
 import { labelIn, OWNERS } from "./words";
 
 type Limit = NonNullable<Brief["limits"]>[number];
@@ -23,7 +23,7 @@ function limitWords({ attribute, atMost, atLeast, each, owner }: Limit) {
   return `${titled(attribute)} ${side} ${each ? "for each step" : "in all"} (${OWNERS[owner ?? "ADVISER"].toLowerCase()} limit)`;
 }
 
-export function Rules(props: Case) {
+export function Rules({ plan, ...props }: Case & { plan: Plan | undefined }) {
   const { brief, change, actions } = props;
   const [adding, setAdding] = useState(false);
   const name = (id: string) => labelIn(actions, id);
@@ -37,6 +37,7 @@ export function Rules(props: Case) {
   for (const it of order ?? [])
     rules.set(`${name(it.earlier)} before ${name(it.later)}`, { order: toggled(order, it, false) });
   for (const it of limits ?? []) rules.set(limitWords(it), { limits: toggled(limits, it, false) });
+  const someEndedWell = plan?.steps.some(({ reason }) => reason.outcomes.some(({ good }) => good));
   return (
     <div className="row">
       <Button compact icon="plus" onClick={() => setAdding(true)}>
@@ -47,13 +48,15 @@ export function Rules(props: Case) {
           {words}
         </Removable>
       ))}
-      <div className="pathways-good">
-        <Checkbox
-          label="Learn only from pathways that ended well"
-          checked={!!brief.goodOnly}
-          onChange={({ target }) => change({ goodOnly: target.checked || undefined })}
-        />
-      </div>
+      {(someEndedWell || brief.goodOnly) && (
+        <div className="pathways-good">
+          <Checkbox
+            label="Learn only from pathways that ended well"
+            checked={!!brief.goodOnly}
+            onChange={({ target }) => change({ goodOnly: target.checked || undefined })}
+          />
+        </div>
+      )}
       {adding && <NewRule {...props} close={() => setAdding(false)} />}
     </div>
   );

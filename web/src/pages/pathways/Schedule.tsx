@@ -3,9 +3,10 @@ import { useState } from "react";
 import { YEAR } from "@/advising/words";
 import { roundStep, titled } from "@/format";
 import { Button } from "@/ui";
+import { Resources } from "../topics/Resources";
 import { dropped, pinned, swapped } from "./brief";
 import type { Case, Plan, Step } from "./queries";
-import { daysOf, details, headline, whenWords } from "./words";
+import { attributesLine, daysOf, details, headline, whenWords } from "./words";
 
 const at = (day: number, days: number) => `${(100 * day) / days}%`;
 
@@ -86,11 +87,14 @@ function Row({ plan, step, brief, change, actions }: Case & { plan: Plan; step: 
         <Button {...tool("Drop")} onClick={() => change(dropped(brief, id))} />
       </div>
       {open && (
-        <ul className="pathways-why small">
-          {[description, `${whenWords(step)}.`, ...details(step.reason, actions)].map(
-            (sentence) => sentence && <li key={sentence}>{sentence}</li>,
-          )}
-        </ul>
+        <div className="pathways-why stack tight">
+          <ul className="small">
+            {[description, `${whenWords(step)}.`, ...details(step.reason, actions), attributesLine(actions, id)].map(
+              (sentence) => sentence && <li key={sentence}>{sentence}</li>,
+            )}
+          </ul>
+          <Resources about={step.action.label} />
+        </div>
       )}
     </li>
   );

@@ -1,6 +1,5 @@
 import "./pathways.css";
 import type { ReactNode } from "react";
-import { useUnsaved } from "@/advising/draft";
 import { asTyped, NotStored, type Profile, ProfileForm } from "@/advising/ProfileForm";
 import { WithPeople } from "@/advising/WithPeople";
 import { profileLine } from "@/advising/words";
@@ -10,6 +9,7 @@ import { titled } from "@/format";
 import { toggled } from "@/lists";
 import { Link, links, navigate, setParams, useOptionsParam, useParams } from "@/router";
 import { Button, ButtonLink, Checkbox, Loaded, NoSuchRecord, RecordPicker, Removable } from "@/ui";
+import { useUnsaved } from "@/unsaved";
 import { type Brief, ClientQuery, IntakeQuery, useActions } from "./queries";
 import { ActionChoice } from "./Rules";
 import { Workbench } from "./Workbench";

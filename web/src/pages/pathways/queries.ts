@@ -26,14 +26,16 @@ export const PlansQuery = graphql(
   query RecommendPathways(
     $collection: ID!, $to: ID, $diagnosis: JSON, $done: [ID!], $goodOnly: Boolean! = false,
     $budget: Float, $maxSteps: Int, $maxDistance: Float, $require: [ID!], $exclude: [ID!], $start: ID, $end: ID,
-    $order: [ActionOrder!], $limits: [ActionLimit!], $swap: StepSwap
+    $order: [ActionOrder!], $limits: [ActionLimit!], $swap: StepSwap,
+    $relevance: RelevanceMethod, $distance: ActionDistance, $solver: Solver
   ) {
     recommendPathways(
       collection: $collection, to: $to, diagnosis: $diagnosis, done: $done, goodOnly: $goodOnly,
       budget: $budget, maxSteps: $maxSteps, maxDistance: $maxDistance, require: $require, exclude: $exclude,
-      start: $start, end: $end, order: $order, limits: $limits, swap: $swap
+      start: $start, end: $end, order: $order, limits: $limits, swap: $swap,
+      relevance: $relevance, distance: $distance, solver: $solver
     ) {
-      relevance cost unit distance optimal evidence caveat drivers { field value }
+      relevance cost unit distance optimal relevanceMethod evidence caveat drivers { field value }
       bounds { name owner used atMost atLeast default }
       steps { action { id label description } relevance stage startDay endDay reason { ...Reason } }
     }
@@ -46,20 +48,24 @@ export const TradeOffQuery = graphql(`
   query BudgetTradeOff(
     $collection: ID!, $to: ID, $diagnosis: JSON, $done: [ID!], $goodOnly: Boolean! = false,
     $maxSteps: Int, $maxDistance: Float, $require: [ID!], $exclude: [ID!], $start: ID, $end: ID,
-    $order: [ActionOrder!], $limits: [ActionLimit!]
+    $order: [ActionOrder!], $limits: [ActionLimit!], $relevance: RelevanceMethod, $distance: ActionDistance, $solver: Solver
   ) {
     budgetTradeOff(
       collection: $collection, to: $to, diagnosis: $diagnosis, done: $done, goodOnly: $goodOnly,
       maxSteps: $maxSteps, maxDistance: $maxDistance, require: $require, exclude: $exclude,
-      start: $start, end: $end, order: $order, limits: $limits
+      start: $start, end: $end, order: $order, limits: $limits, relevance: $relevance, distance: $distance, solver: $solver
     ) { budget pathway { relevance unit steps { action { id label } } } }
   }
 `);
 
 export const NextQuery = graphql(
   `
-  query NextSteps($collection: ID!, $to: ID, $diagnosis: JSON, $done: [ID!], $goodOnly: Boolean! = false) {
-    nextSteps(collection: $collection, to: $to, diagnosis: $diagnosis, done: $done, goodOnly: $goodOnly, first: 6) {
+  query NextSteps(
+    $collection: ID!, $to: ID, $diagnosis: JSON, $done: [ID!], $goodOnly: Boolean! = false, $relevance: RelevanceMethod
+  ) {
+    nextSteps(
+      collection: $collection, to: $to, diagnosis: $diagnosis, done: $done, goodOnly: $goodOnly, relevance: $relevance, first: 6
+    ) {
       action { id label } chance reason { ...Reason }
     }
   }

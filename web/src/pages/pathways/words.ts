@@ -45,6 +45,12 @@ export function details(reason: Reason, actions: Action[]): string[] {
   ].filter((each): each is string => !!each);
 }
 
+/** What the file of actions says about one, such as its price or its provider. */
+export function attributesLine(actions: Action[], id: string): string {
+  const cells = Object.entries((actions.find((it) => it.id === id)?.attributes ?? {}) as Record<string, string>);
+  return cells.map(([name, text]) => `${titled(name)}: ${text}`).join(" · ");
+}
+
 export function boundWords({ name, used, atMost, atLeast }: Plan["bounds"][number], unit: string) {
   const names: Record<string, string> = {
     budget: `Budget, in ${unit}`,

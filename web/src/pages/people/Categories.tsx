@@ -1,10 +1,33 @@
+import { useQueries } from "@tanstack/react-query";
 import { useState } from "react";
 import { useOutline } from "@/advising/concepts";
+import { graphql, queryOptions } from "@/api/client";
+import { useFields } from "@/api/workspace";
 import { titled } from "@/format";
 import { toggled } from "@/lists";
 import { Button, Checkbox } from "@/ui";
 import { useEpisodeSchemes } from "./classes";
 import type { Search } from "./queries";
+
+const UseQuery = graphql(`
+  query CategoryUse($collection: ID!, $field: String!, $concept: ID!) {
+    collection(id: $collection) { records(where: [{ field: $field, concept: $concept }], first: 1) { totalCount } }
+  }
+`);
+
+/** The categories that someone in the collection has, since collections share one scheme of them. Null if it is large. */
+function useUsed(collection: string) {
+  const outline = useOutline(useEpisodeSchemes(collection)?.category);
+  const field = useFields(collection).find(({ type }) => type === "timeline")?.name ?? "";
+  const uses = useQueries({
+    queries: (outline ?? []).map(({ id }) => ({
+      ...queryOptions(UseQuery, { collection, field, concept: id }),
+      meta: { shown: false },
+    })),
+  });
+  if (uses.some(({ isPending }) => isPending)) return [];
+  return outline?.filter((_, place) => uses[place]?.data?.collection?.records.totalCount !== 0) ?? null;
+}
 
 interface CategoriesProps {
   collection: string;
@@ -14,7 +37,7 @@ interface CategoriesProps {
 
 export function Categories({ collection, value, onChange }: CategoriesProps) {
   const [asked, setAsked] = useState(false);
-  const outline = useOutline(useEpisodeSchemes(collection)?.category);
+  const outline = useUsed(collection);
   if (!outline) return <p className="small muted">There are too many kinds to list, so all of them count.</p>;
   const fine = asked || outline.some(({ id, above }) => above.length && value?.includes(id));
   const leaves = outline.filter(({ id }) => !outline.some(({ above }) => above.includes(id)));

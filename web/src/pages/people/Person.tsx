@@ -1,6 +1,5 @@
 /** One person's view, whether they are on file or typed in. */
 import { type ReactNode, useState } from "react";
-import { useUnsaved } from "@/advising/draft";
 import { asTyped, NotStored, type Profile, ProfileForm } from "@/advising/ProfileForm";
 import { profileLine } from "@/advising/words";
 import { graphql, refresh, request, useMutation, useQuery } from "@/api/client";
@@ -19,6 +18,7 @@ import {
   toastError,
   useSettled,
 } from "@/ui";
+import { useUnsaved } from "@/unsaved";
 import { Editor, type Save } from "./Editor";
 import { asInput } from "./episodes";
 import { type Goal, Routes, WhatNext } from "./Futures";

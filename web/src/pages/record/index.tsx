@@ -16,17 +16,16 @@ import {
   Plate,
   RecordCard,
   ScoreBar,
-  Swatch,
-  useFieldColour,
   WithCollection,
 } from "@/ui";
-import { Prose } from "../topics/Prose";
 import { RecordTopics } from "../topics/RecordTopics";
 import { SeeAlso } from "../topics/SeeAlso";
 import { DeleteRecord } from "./DeleteRecord";
 import { EditDialog } from "./EditDialog";
+import { type EntryProps, Facts } from "./Facts";
 import { Life } from "./Life";
-import { RecordQuery, type Value, type WholeRecord } from "./query";
+import { RecordQuery } from "./query";
+import { Text } from "./Text";
 
 const NearestQuery = graphql(
   `
@@ -61,21 +60,11 @@ function Lookup({ collection, id }: { collection: Collection; id: string }) {
   );
 }
 
-interface Props {
-  collection: Collection;
-  record: WholeRecord;
-  columns: string[];
-  titleColumn: string | null;
-}
-
-function Entry({ collection, record, columns, titleColumn }: Props) {
+function Entry({ collection, record, columns, titleColumn }: EntryProps) {
   const { viewer } = useWorkspace();
   const [dialog, setDialog] = useState<"edit" | "delete">();
   const close = () => setDialog(undefined);
-  const colour = useFieldColour(collection.id);
-  const cells = record.cells as Record<string, string>;
-  const shown = new Set([titleColumn, ...collection.fields.flatMap((field) => field.columns)]);
-  const others = columns.filter((column) => !shown.has(column) && cells[column]);
+
   return (
     <>
       <PageHeader
@@ -104,8 +93,9 @@ function Entry({ collection, record, columns, titleColumn }: Props) {
         {caption(record)}
       </PageHeader>
       <div className="record-entry">
-        <div className="stack">
-          <Plate record={record} />
+        <Plate record={record} />
+        <div className="stack tight">
+          <Facts {...{ collection, record, columns, titleColumn }} />
           <div className="row">
             <ButtonLink variant="quiet" icon="graph" to={links.node(`Record:${collection.id}/${record.id}`)}>
               See its links
@@ -118,27 +108,8 @@ function Entry({ collection, record, columns, titleColumn }: Props) {
             )}
           </div>
         </div>
-        <dl className="record-facts">
-          {record.values
-            .filter(({ text, type }) => text !== record.title && type !== "timeline")
-            .map((value) => (
-              <div key={value.field}>
-                <dt>
-                  <Swatch colour={colour(value.field)} /> {titled(value.field)}
-                </dt>
-                <dd>
-                  <Shown collection={collection.id} value={value} />
-                </dd>
-              </div>
-            ))}
-          {others.map((column) => (
-            <div key={column}>
-              <dt>{titled(column)}</dt>
-              <dd>{cells[column]}</dd>
-            </div>
-          ))}
-        </dl>
       </div>
+      <Text record={record} />
       <Life collection={collection} id={record.id} />
       <RecordTopics collection={collection} id={record.id} />
       <Nearest collection={collection.id} id={record.id} />
@@ -146,31 +117,6 @@ function Entry({ collection, record, columns, titleColumn }: Props) {
       {dialog === "edit" && <EditDialog {...{ record, columns }} onClose={close} />}
       {dialog === "delete" && <DeleteRecord record={record} onClose={close} />}
     </>
-  );
-}
-
-function Shown({ collection, value: { field, type, text, known, terms } }: { collection: string; value: Value }) {
-  if (!known) return <span className="muted">{text ? `${text} (counts as not known)` : "Not recorded"}</span>;
-  if (type === "document") return <Prose text={text ?? ""} />;
-  if (!terms.length || type === "text") return text;
-  return (
-    <div className="row tight">
-      {terms.map(({ label, concept }) =>
-        type === "concepts" && !concept ? (
-          <span key={label} className="chip warning">
-            {label} (not in the scheme)
-          </span>
-        ) : (
-          <Link
-            key={concept ?? label}
-            className="chip"
-            to={links.browse(collection, [concept ? { field, concept } : { field, equals: label }])}
-          >
-            {label}
-          </Link>
-        ),
-      )}
-    </div>
   );
 }
 

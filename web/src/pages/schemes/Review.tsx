@@ -1,10 +1,12 @@
 /** Every change goes through here: it is previewed, and then made against the revision that was previewed. */
+import "./schemes.css";
 import { useMutation } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { cache, queryOptions, refresh } from "@/api/client";
 import { ApiError } from "@/api/http";
 import { useWorkspace, type Workspace, WorkspaceQuery } from "@/api/workspace";
-import { Button, Dialog, Input, Loading, Notice, toast } from "@/ui";
+import { href } from "@/router";
+import { Button, ButtonLink, Dialog, Input, Loading, Notice, toast } from "@/ui";
 import { Changes, Effect } from "./changes";
 import { type Proposal, send } from "./proposals";
 
@@ -12,18 +14,26 @@ type Propose = (proposal: Proposal, onMade?: () => void) => void;
 const Proposing = createContext<Propose>(() => {});
 export const usePropose = () => use(Proposing);
 
-export function Reviewing({ children }: { children: ReactNode }) {
+/** `testable` says whether a preview offers to evaluate its edit first. */
+export function Reviewing({ testable = true, children }: { testable?: boolean; children: ReactNode }) {
   const [pending, setPending] = useState<{ proposal: Proposal; onMade?: () => void }>();
   const propose: Propose = (proposal, onMade) => setPending({ proposal, onMade });
   return (
     <Proposing value={propose}>
       {children}
-      {pending && <Review {...pending} onClose={() => setPending(undefined)} />}
+      {pending && <Review {...pending} testable={testable} onClose={() => setPending(undefined)} />}
     </Proposing>
   );
 }
 
-function Review({ proposal, onMade, onClose }: { proposal: Proposal; onMade?: () => void; onClose: () => void }) {
+interface Props {
+  proposal: Proposal;
+  testable: boolean;
+  onMade?: () => void;
+  onClose: () => void;
+}
+
+function Review({ proposal, testable, onMade, onClose }: Props) {
   const propose = usePropose();
   const { revision } = useWorkspace();
   const [seen] = useState(revision);
@@ -53,8 +63,18 @@ function Review({ proposal, onMade, onClose }: { proposal: Proposal; onMade?: ()
     preview.mutate(cache.getQueryData<Workspace>(queryOptions(WorkspaceQuery, {}).queryKey)?.revision ?? seen);
   }
 
+  const [affected] = change?.impact?.collections.toSorted((a, b) => b.recordCount - a.recordCount) ?? [];
   const actions = (
     <>
+      {testable && "edits" in proposal && affected && !empty && (
+        <ButtonLink
+          icon="chart"
+          to={href("/evaluation", { collection: affected.id, setup: JSON.stringify({ edit: proposal }) })}
+        >
+          Would it help?
+        </ButtonLink>
+      )}
+      <span className="grow" />
       <Button onClick={onClose}>Go back</Button>
       {error ? (
         <Button variant={stale ? "primary" : undefined} onClick={again}>

@@ -2,7 +2,7 @@ import { graphql, type ResultOf } from "@/api/client";
 import { useWorkspace } from "@/api/workspace";
 import { setParams } from "@/router";
 
-export const RowFields = graphql(`fragment RowFields on Concept { id label notation narrowerCount deprecated }`);
+const RowFields = graphql(`fragment RowFields on Concept { id label notation narrowerCount deprecated }`);
 export type Row = ResultOf<typeof RowFields>;
 
 export const SchemeQuery = graphql(`

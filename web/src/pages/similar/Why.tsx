@@ -2,7 +2,7 @@ import "./why.css";
 import { graphql, type ResultOf, useQuery, type VariablesOf } from "@/api/client";
 import { percent, titled } from "@/format";
 import { Link, links, setParams } from "@/router";
-import { ButtonLink, caption, Dialog, Empty, Icon, Loaded, Plate, ScoreBar, Swatch, useFieldColour } from "@/ui";
+import { ButtonLink, caption, Dialog, Empty, Icon, Loaded, Plate, Prose, ScoreBar, Swatch, useFieldColour } from "@/ui";
 import type { MatchesQuery } from "./queries";
 import { stepTo } from "./view";
 
@@ -136,8 +136,9 @@ function Heading({ record }: { record: Side }) {
   );
 }
 
-function written({ values }: Side, field: string): string {
+function written({ values }: Side, field: string) {
   const value = values.find((each) => each.field === field);
+  if (value?.type === "document") return <Prose text={value.text || "Not recorded"} />;
   return (
     (value?.type === "concepts" ? value.terms.map(({ label }) => label).join(" · ") : value?.text) || "Not recorded"
   );

@@ -1,6 +1,7 @@
 import "./topics.css";
 import type { ReactNode } from "react";
 import { Link, links } from "@/router";
+import { caption } from "@/ui";
 import type { Hit } from "./view";
 
 /** A record that was found, with the passage that shows why. */
@@ -19,7 +20,7 @@ export function Finding({ collection, hit, children }: { collection: string; hit
             {hit.snippetParts.map(({ text, matched }, place) => (matched ? <mark key={place}>{text}</mark> : text))}
           </p>
         )}
-        <p className="small muted">{terms || hit.id}</p>
+        <p className="small muted">{terms || caption(hit.record)}</p>
       </div>
       {children}
     </article>

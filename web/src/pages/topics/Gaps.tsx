@@ -1,4 +1,3 @@
-import "../schemes/schemes.css";
 import { useState } from "react";
 import { graphql, useQuery } from "@/api/client";
 import type { Collection } from "@/api/workspace";

@@ -8,8 +8,8 @@ import { HitFields } from "./view";
 
 const ResourcesQuery = graphql(
   `
-  query Resources($collection: ID!, $scheme: ID, $concept: ID, $about: String, $first: Int!) {
-    resources(collection: $collection, scheme: $scheme, concept: $concept, about: $about, first: $first) {
+  query Resources($collection: ID!, $scheme: ID, $concept: ID, $about: String, $where: [Filter!], $first: Int!) {
+    resources(collection: $collection, scheme: $scheme, concept: $concept, about: $about, where: $where, first: $first) {
       totalCount nodes { ...Hit }
     }
   }
@@ -22,7 +22,7 @@ const MANY = 20;
 
 type Subject = { scheme: string; concept: string } | { about: string };
 
-/** What each collection of documents has on a concept, or about some words. Absent if there is nothing. */
+/** What each collection of documents has on a concept, or with all of some words. Absent if there is nothing. */
 export function Resources(subject: Subject) {
   return useWorkspace()
     .collections.filter(hasDocuments)
@@ -31,7 +31,9 @@ export function Resources(subject: Subject) {
 
 function Shelf({ collection, subject }: { collection: string; subject: Subject }) {
   const [first, setFirst] = useState(FEW);
-  const { data, error } = useQuery(ResourcesQuery, { collection, ...subject, first });
+  // Any one word would do for the API, and “Driving lessons” would then find every lesson.
+  const where = "about" in subject ? [{ text: subject.about }] : undefined;
+  const { data, error } = useQuery(ResourcesQuery, { collection, ...subject, where, first });
   if (error) return <Notice tone="warning">Resources could not be looked up. {error.message}</Notice>;
   if (!data?.resources.totalCount) return null;
   const { totalCount, nodes } = data.resources;

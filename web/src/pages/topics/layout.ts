@@ -7,7 +7,7 @@ export interface Spot {
   reach: number;
 }
 
-export interface Tie {
+interface Tie {
   from: number;
   to: number;
   strength: number;

@@ -1,15 +1,19 @@
 /** What the topics page asks, and the URLs that lead around it. */
 import { graphql, type ResultOf } from "@/api/client";
 import { href, hrefWith, type Params } from "@/router";
+import { CaptionFields } from "@/ui";
 
-export const HitFields = graphql(`
+export const HitFields = graphql(
+  `
   fragment Hit on DocumentHit {
     id
-    record { title }
+    record { ...Caption }
     snippetParts { text matched }
     desirability { value openness access relevance licence format }
   }
-`);
+`,
+  [CaptionFields],
+);
 
 export const TopicsQuery = graphql(`
   query Topics($collection: ID!, $search: String, $selected: [String!], $licences: [String!], $formats: [String!]) {
