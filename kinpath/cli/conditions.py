@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kinpath.errors import BadInput, unknown
+from kinpath.words import NO, YES
 
 if TYPE_CHECKING:
     from kinpath.queries.filters import Filter
@@ -30,7 +31,6 @@ CostOptions = Annotated[
 
 _CONDITION = re.compile(r"(.*?)\s*(!=|>=|<=|=|~|\^|\?$)\s*(.*)", re.DOTALL)
 _ARGUMENT = {"=": "equals", "!=": "equals", ">=": "min", "<=": "max", "~": "text", "^": "concept"}
-_SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def pairs(given: Sequence[str] | None, option: str) -> dict[str, str]:
@@ -63,9 +63,9 @@ def costs_from(given: Sequence[str] | None) -> "Costs | None":
     for name, text in pairs(given, "--cost").items():
         if name not in defaults:
             raise BadInput(unknown("cost", name, defaults))
-        if isinstance(defaults[name], bool) and text.lower() not in _SWITCHES:
+        if isinstance(defaults[name], bool) and text.lower() not in (*YES, *NO):
             raise BadInput(f"{name} must be yes or no, not {text!r}.")
-        costs[name] = _SWITCHES[text.lower()] if isinstance(defaults[name], bool) else number(text, name)
+        costs[name] = text.lower() in YES if isinstance(defaults[name], bool) else number(text, name)
     return Costs(**costs) if costs else None
 
 
