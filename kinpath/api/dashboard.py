@@ -1,5 +1,6 @@
 """The dashboard's built files."""
 
+import mimetypes
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -23,6 +24,8 @@ _ABSENT = f"""<!doctype html>
 <p>The API is at <code>/graphql</code>.</p>
 <p>{HOW_TO_BUILD}</p>
 </html>"""
+# Windows's registry often says text/plain, and a browser will not run that.
+mimetypes.add_type("text/javascript", ".js")
 
 
 def built_folder() -> Path:
