@@ -124,6 +124,12 @@ def test_local_search_reaches_published_optima(shared_data, name, optimum):
     assert solve_pathway(**case, time_limit=0.2).bound >= optimum
 
 
+def test_with_no_relevance_at_stake_the_first_pathway_ends_the_search(shared_data):
+    case = read_instance(shared_data / "oplib" / "st70-gen1-50.oplib")
+    case["relevance"] = 0 * case["relevance"]
+    assert solve_pathway(**case, time_limit=0).optimal
+
+
 def test_warming_up_leaves_nothing_to_compile_inside_a_time_limit():
     script = """
 import itertools, time

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinpath.kernels import Floats, Mask
-from kinpath.queries.pathways.solver.arrays import WORTH, Best, Model, inner, lean_kernel, record
-from kinpath.queries.pathways.solver.prices import spend
+from kinpath.queries.pathways.solver.arrays import NONE, WORTH, Best, Model, inner, lean_kernel, part, record
+from kinpath.queries.pathways.solver.prices import tally
 from kinpath.queries.pathways.solver.routes import Route, cheapest_link, insert, length_of, remove, shorten
 
 _NOISE = 0.5
@@ -26,10 +26,13 @@ class Annealer(NamedTuple):
     weight: Floats
     """The share of the limits that each action uses."""
     luck: Floats
+    """Twice as many random numbers as actions. Each filling reads them from a different place."""
     appeal: Floats
+    """What filling would gain by each action: 0 if it is ruled out, and negated if it helps to meet an unmet row."""
     extra: Floats
     """At most the distance that each action would add."""
     touched: Mask
+    """The actions that this round's disturbance put in or took out."""
     random: NDArray[np.uint64]
 
 
@@ -46,7 +49,7 @@ def anneal(model: Model, route: Route, state: Annealer, best: Best, rounds: int,
     current = state.current
     for _ in range(rounds):
         _load(model, route, state)
-        blend = _random(state)
+        row_share = _random(state)  # how much the rows count in what an action uses; the rest is its distance
         if current.marks[WORTH] > -math.inf:
             _disturb(model, route, state)
         else:
@@ -55,50 +58,45 @@ def anneal(model: Model, route: Route, state: Annealer, best: Best, rounds: int,
         noise = _NOISE * _random(state)
         for stage in range(6):
             shortened = shorten(model, route)
-            trimmed = _trim(model, route, state, blend) if stage or _random(state) < 0.7 else False
+            trimmed = _trim(model, route, state, row_share) if stage or _random(state) < 0.7 else False
             if trimmed:
                 shorten(model, route)
             if stage > 1 and not (shortened or trimmed):
                 break
-            _fill(model, route, state, blend, noise, stage == 0)
+            _fill(model, route, state, row_share, noise, stage == 0)
         size, worth, length = route.size[0], 0.0, length_of(route)
-        for row in range(len(route.room)):
-            route.room[row] = model.most[row]
-        for action in route.stops[1 : size + 1]:
-            worth += model.relevance[action]
-            spend(model, action, route.room, 1.0)
-        valid = size > 0 and length <= model.reach
-        for room in route.room:
-            valid &= room >= 0
+        steps = route.stops[1 : size + 1]
+        for at in range(size):
+            worth += model.relevance[steps[at]]
+        valid = tally(model, steps, route.room) and size > 0 and length <= model.reach
         if valid and worth > best.marks[WORTH]:
-            record(best, route.stops[1:], size, worth)
+            record(best, steps, size, worth)
         score = worth * (1 + _SLACK_WORTH * (1 - length / (model.reach + 1e-300))) if valid else -1e300
         heat *= cooling
         if score - heat * worth / max(size, 1) * math.log(1 - _random(state)) >= current.marks[WORTH]:
-            record(current, route.stops[1:], size, score)
+            record(current, steps, size, score)
 
 
-@inner
+@part
 def _load(model: Model, route: Route, state: Annealer) -> None:
     outside, size = len(model.relevance), state.current.size[0]
     for action in range(outside):
         route.place[action], route.changed[action], state.touched[action] = -1, False, False
-    for row in range(len(route.room)):
-        route.room[row] = model.most[row]
+    steps = state.current.steps[:size]
     for at in range(size):
-        action = state.current.steps[at]
-        route.stops[at + 1], route.place[action] = action, at + 1
-        spend(model, action, route.room, 1.0)
+        route.stops[at + 1], route.place[steps[at]] = steps[at], at + 1
+    tally(model, steps, route.room)
     route.size[0], route.stops[0], route.stops[size + 1], route.place[outside] = size, outside, outside, 0
 
 
-@inner
+@part
 def _disturb(model: Model, route: Route, state: Annealer) -> None:
     """Take out runs of steps or scattered ones, or force in a group of neighbouring actions."""
-    outside, kind, size = len(model.relevance), _random(state), route.size[0]
+    outside, size = len(model.relevance), route.size[0]
+    adding = _random(state) < _ADDING or size == 0
     count = 1 + int(_random(state) ** 2 * max(3.0, min(size * _LARGEST_SHARE, 50.0)))
     action = int(_random(state) * outside)
-    if kind < _ADDING or size == 0:
+    if adding:
         for _ in range(10):
             if route.place[action] > 0:
                 action = int(_random(state) * outside)
@@ -125,8 +123,8 @@ def _disturb(model: Model, route: Route, state: Annealer) -> None:
                 at = 1 + int(_random(state) * route.size[0])
 
 
-@inner
-def _trim(model: Model, route: Route, state: Annealer, blend: float) -> bool:
+@part
+def _trim(model: Model, route: Route, state: Annealer, row_share: float) -> bool:
     """While a limit is passed, drop the step, or at times the run, that loses the least relevance for what it frees."""
     moves, stops, trimmed = route.moves, route.stops, False
     longest = 40 if _random(state) < _TRIMMING_RUNS else 1
@@ -143,7 +141,7 @@ def _trim(model: Model, route: Route, state: Annealer, blend: float) -> bool:
                 saving = inside + moves[action, after] - moves[stops[low - 1], after]
                 for entry in range(model.offsets[action], model.offsets[action + 1]):
                     if route.room[model.row[entry]] < 0 < model.amount[entry]:
-                        relief += blend * state.weight[action] + 1e-6
+                        relief += row_share * state.weight[action] + 1e-6
                 freed = relief + (max(saving / (model.reach + 1e-300), 1e-6) if excess > 0 else 0.0)
                 if lost < least * freed:
                     chosen, count, least = low, high - low + 1, lost / freed
@@ -156,16 +154,16 @@ def _trim(model: Model, route: Route, state: Annealer, blend: float) -> bool:
         trimmed = True
 
 
-@inner
-def _fill(model: Model, route: Route, state: Annealer, blend: float, noise: float, wary: bool) -> None:
+@part
+def _fill(model: Model, route: Route, state: Annealer, row_share: float, noise: float, wary: bool) -> None:
     """Add the action with the most relevance for what it uses, until none fits.
 
     One that helps to meet an unmet row goes first, however far it is. If `wary`, those just taken out may be shunned.
     """
     count, extra, appeal = len(model.relevance), state.extra, state.appeal
     shun, length, unmet = wary and _random(state) < _SHUNNING, length_of(route), False
-    for room in route.room:
-        unmet |= room < 0
+    for row in range(len(route.room)):
+        unmet |= route.room[row] < 0
     shift = int(_random(state) * count)
     for action in range(count):
         extra[action] = math.inf
@@ -176,12 +174,12 @@ def _fill(model: Model, route: Route, state: Annealer, blend: float, noise: floa
             appeal[action] = -(appeal[action] + 1e-3 * luck)
     for link in range(route.size[0] + 1):
         _offer_link(route, link, extra)
-    per_distance = (1 - blend) / (model.reach + 1e-300)
+    per_distance = (1 - row_share) / (model.reach + 1e-300)
     while True:
-        chosen, top, spare = -1, 0.0, max(model.reach - length, 0.0)
+        chosen, top, spare = NONE, 0.0, max(model.reach - length, 0.0)
         for action in range(count):
             if appeal[action] < 0 or (appeal[action] > 0 and extra[action] <= spare):
-                use = max(extra[action], 0.0) * per_distance + blend * state.weight[action] + 1e-5
+                use = max(extra[action], 0.0) * per_distance + row_share * state.weight[action] + 1e-5
                 merit = appeal[action] if appeal[action] > 0 else -1e9 * appeal[action]
                 if merit > top * use:
                     if _fits(model, route, action):
@@ -213,7 +211,7 @@ def _offer_link(route: Route, link: int, extra: Floats) -> None:
         extra[action] = added if added < extra[action] else extra[action]
 
 
-@inner
+@part
 def _fits(model: Model, route: Route, action: int) -> bool:
     fits = True
     for entry in range(model.offsets[action], model.offsets[action + 1]):

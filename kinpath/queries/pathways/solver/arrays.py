@@ -16,11 +16,14 @@ Search = Iterator[int]
 EARLIER, NEEDED, LATER = range(3)
 """What a partner is to an action: earlier if taken, earlier and taken, or later if taken."""
 
+NONE, ZERO, FALSE = cast("tuple[int, int, bool]", (np.int64(-1), np.int64(0), np.False_))
+"""For a value that a kernel passes on. Numba would compile the callee once more for the literal -1, 0 or False."""
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def _compiled(function: _Function, **options: Any) -> _Function:
-    options |= {"_nrt": False, "no_cfunc_wrapper": True}
+    options |= {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
     return cast("_Function", numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 
@@ -32,6 +35,11 @@ def lean_kernel(function: _Function) -> _Function:
 def inner(function: _Function) -> _Function:
     """A lean kernel that only other kernels call. Having no Python wrapper halves the time to compile it."""
     return _compiled(function, no_cpython_wrapper=True)
+
+
+def part(function: _Function) -> _Function:
+    """A piece of one kernel, compiled in its place. An inner kernel is compiled again with each kernel above it."""
+    return _compiled(function, inline="always")
 
 
 class Model(NamedTuple):
@@ -90,16 +98,19 @@ def read_only(matrix: Floats) -> Floats:
     return view
 
 
-def no_best(relevance: Floats, scale: float) -> Best:
+def no_best(size: int, grain: float = 0.0) -> Best:
+    return Best(np.zeros(size, np.int64), np.zeros(1, np.int64), np.array([-math.inf, -1e-9, grain]))
+
+
+def grain_of(relevance: Floats) -> float:
+    """A round number, or the least relevance, that divides every relevance; or 0. A better pathway gains that much."""
     positive = relevance[relevance > 0]
-    grain = 0.0
-    for unit in (positive.min(initial=1e300), 1, 0.1, 0.01, 0.001):
-        if (
-            scale * 1e-6 < unit <= scale
-            and np.abs(positive - unit * np.rint(positive / unit)).max(initial=0) < unit * 1e-10
-        ):
-            grain = max(grain, unit / scale)
-    return Best(np.zeros(len(relevance), np.int64), np.zeros(1, np.int64), np.array([-math.inf, -1e-9, grain]))
+    if not len(positive):
+        return 1.0  # so that the first pathway found ends the search
+    top = positive.max()
+    units = [unit for unit in (positive.min(), 1, 0.1, 0.01, 0.001) if top * 1e-6 < unit <= top]
+    dividing = (unit for unit in units if np.abs(positive - unit * np.rint(positive / unit)).max() < unit * 1e-10)
+    return float(max(dividing, default=0))
 
 
 def steps_of(best: Best) -> Steps:

@@ -15,6 +15,7 @@ from kinpath.queries.pathways.solver.arrays import (
     GRAIN,
     TO_BEAT,
     Search,
+    grain_of,
     model_of,
     no_best,
     offer,
@@ -46,7 +47,7 @@ class Searches:
         self.problem = problem
         self.scale = float(problem.relevance[problem.allowed].max()) or 1.0
         self.model = model_of(problem, self.scale)
-        self.best = no_best(problem.relevance * problem.allowed, self.scale)
+        self.best = no_best(problem.size, grain_of(problem.relevance[problem.allowed]) / self.scale)
         self.sets = SetSearch(_with_distance_row(problem, nearest), self.scale, self.best)
         self.paths = PathSearch(problem, self.model, nearest, self.sets, self.best)
         self.local = LocalSearch(problem, self.scale, self.paths, self.best)

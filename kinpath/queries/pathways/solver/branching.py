@@ -1,16 +1,16 @@
 """Depth-first branch and bound over the pathways of one number of steps, pausing whenever its quota is spent."""
 
-import math
 from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from kinpath.kernels import Floats, Mask
-from kinpath.queries.pathways.solver.arrays import LATER, NEEDED, TO_BEAT, Best, Model, inner, lean_kernel, record
+from kinpath.queries.pathways.solver.arrays import LATER, NEEDED, TO_BEAT, Best, Model, lean_kernel, part, record
 from kinpath.queries.pathways.solver.detours import Detours, still_to_go
+from kinpath.queries.pathways.solver.prices import tally
 from kinpath.queries.pathways.solver.problem import Indices
-from kinpath.queries.pathways.solver.walks import Ranking, Walks, fill_walks
+from kinpath.queries.pathways.solver.walks import LEAST_TOLL, Ranking, Walks, fill_walks
 
 _VIEWS = np.array([(1, 1, 1), (1.6, 1, 1), (0.6, 1, 1), (1, 1.6, 1), (1, 0.6, 1), (4, 1, 1), (1, 1, 0.3)])
 """Factors on the prices of distance, budget and visits. Each gives a bound, and the lowest counts: a pathway that has
@@ -30,10 +30,14 @@ class Tree(NamedTuple):
     travelled: Floats
     steps: Indices
     tried: Indices
+    """By depth, how far down the ranking the search has got."""
     taken: Mask
     room: Floats
     """What each row has left, if every action with a negative amount is taken."""
     saved: Floats
+    """By entry, the room in its row before its action was taken."""
+    left: Floats
+    """What a finished pathway leaves of each row."""
     missing: Indices
     """By depth, how many required actions are still to come."""
     detours: Detours
@@ -75,27 +79,28 @@ def plant(
         earned[0, view], effort = fill_walks(model, actions, price, walks, steps, False)
         best[:, :, view], second[:, :, view] = walks.best[:steps], walks.second[:steps]
         following[:, :, view], gain[:, view] = walks.following[:steps], walks.gain
-        toll[view] = max(price[rows], 1e-300)
+        toll[view] = max(price[rows], LEAST_TOLL)
         yield effort + 15_000
     return Tree(
-        walks.ranking[:steps, : len(actions)].copy(),
-        following,
-        best,
-        second,
-        gain,
-        toll,
-        earned,
-        np.zeros(steps + 1),
-        np.zeros(steps, np.int64),
-        np.zeros(steps + 1, np.int64),
-        np.zeros(size, np.bool_),
-        model.most - np.bincount(model.row, np.minimum(model.amount, 0), rows),
-        np.empty(max(len(model.row), 1) + rows),
-        np.full(steps + 1, model.required.sum()),
-        detours,
-        np.full(steps + 1, len(detours.onward) - 1),
-        np.zeros((steps + 1, 2), np.int64),
-        np.zeros(1, np.int64),
+        ranking=walks.ranking[:steps, : len(actions)].copy(),
+        following=following,
+        best=best,
+        second=second,
+        gain=gain,
+        toll=toll,
+        earned=earned,
+        travelled=np.zeros(steps + 1),
+        steps=np.zeros(steps, np.int64),
+        tried=np.zeros(steps + 1, np.int64),
+        taken=np.zeros(size, np.bool_),
+        room=model.most - np.bincount(model.row, np.minimum(model.amount, 0), rows),
+        saved=np.empty(len(model.row)),
+        left=np.empty(rows),
+        missing=np.full(steps + 1, model.required.sum()),
+        detours=detours,
+        goals=np.full(steps + 1, len(detours.onward) - 1),
+        names=np.zeros((steps + 1, 2), np.int64),
+        depth=np.zeros(1, np.int64),
     )
 
 
@@ -138,7 +143,7 @@ def descend(model: Model, tree: Tree, memory: Memory, best: Best, size: int, aim
             continue
         tree.steps[depth] = chosen
         if line == 0:
-            _finish(model, tree, tree.steps[:size], best)
+            _finish(model, tree.steps[:size], tree.left, best)
             continue
         tree.taken[chosen] = True
         for entry in range(model.offsets[chosen], model.offsets[chosen + 1]):
@@ -157,7 +162,7 @@ def descend(model: Model, tree: Tree, memory: Memory, best: Best, size: int, aim
     return work
 
 
-@inner
+@part
 def _may_follow(model: Model, tree: Tree, memory: Memory, depth: int, to_come: int, action: int, move: float) -> bool:
     """Whether the step keeps every rule, and the same actions have not already led to it by a way as short."""
     travelled = tree.travelled[depth] + move
@@ -180,20 +185,10 @@ def _may_follow(model: Model, tree: Tree, memory: Memory, depth: int, to_come: i
     return True
 
 
-@inner
-def _finish(model: Model, tree: Tree, steps: Indices, best: Best) -> None:
+@part
+def _finish(model: Model, steps: Indices, left: Floats, best: Best) -> None:
     worth = 0.0
-    for action in steps:
-        worth += model.relevance[action]
-    if worth < best.marks[TO_BEAT]:
-        return
-    used, least = tree.saved[len(tree.saved) - len(model.most) :], math.inf
-    for row in range(len(used)):
-        used[row] = 0
-    for action in steps:
-        for entry in range(model.offsets[action], model.offsets[action + 1]):
-            used[model.row[entry]] += model.amount[entry]
-    for row in range(len(used)):
-        least = min(least, model.most[row] - used[row])
-    if least >= 0:
+    for at in range(len(steps)):
+        worth += model.relevance[steps[at]]
+    if worth >= best.marks[TO_BEAT] and tally(model, steps, left):
         record(best, steps, len(steps), worth)

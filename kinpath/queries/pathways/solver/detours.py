@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinpath.kernels import Floats
-from kinpath.queries.pathways.solver.arrays import inner, lean_kernel, read_only
+from kinpath.queries.pathways.solver.arrays import lean_kernel, part, read_only
 from kinpath.queries.pathways.solver.problem import Indices, Problem
 
 _MOST_GOALS = 10
@@ -48,7 +48,7 @@ def plan_detours(problem: Problem) -> Detours:
     return Detours(bit, towards[:count].T.copy(), onward * (1 - 1e-12))
 
 
-@inner
+@part
 def still_to_go(detours: Detours, action: int, goals: int) -> float:
     least = math.inf if goals else 0.0
     for goal in range(detours.towards.shape[1]):

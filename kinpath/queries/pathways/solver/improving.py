@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kinpath.queries.pathways.solver.annealing import Annealer, anneal
-from kinpath.queries.pathways.solver.arrays import WORTH, Best, Search, model_of, offer, record, steps_of
+from kinpath.queries.pathways.solver.arrays import WORTH, Best, Search, model_of, no_best, offer, record, steps_of
 from kinpath.queries.pathways.solver.problem import Indices, Problem, Steps
 from kinpath.queries.pathways.solver.proving import PathSearch
 from kinpath.queries.pathways.solver.routes import Route
@@ -61,7 +61,7 @@ class LocalSearch:
         actions = self.shortlist(_MOST_ACTIONS)
         local = self.problem.among(actions)
         model, route = model_of(local, self.scale), _empty_route(local)
-        found, state = _nothing(local.size), _annealer(local)
+        found, state = no_best(local.size), _annealer(local)
         numbers = dict(zip(actions.tolist(), range(len(actions)), strict=True))
         yield 15 * local.size**2
         pool = _Pool(random.Random(1))
@@ -97,10 +97,6 @@ class LocalSearch:
         return np.sort(np.argsort(-merit, kind="stable")[:count])
 
 
-def _nothing(size: int) -> Best:
-    return Best(np.zeros(size, np.int64), np.zeros(1, np.int64), np.array([-math.inf, 0, 0]))
-
-
 def _empty_route(problem: Problem) -> Route:
     size = problem.size
     moves = np.empty((size + 1, size + 1))
@@ -112,16 +108,29 @@ def _empty_route(problem: Problem) -> Route:
     moves[size, size] = 0
     arrivals = moves.T.copy()
     symmetric = np.array_equal(moves[:size, :size], arrivals[:size, :size])
-    stops, place = np.zeros((2, size + 2), np.int64)
-    changed = np.zeros(size + 1, np.bool_)
-    return Route(moves, arrivals, near, symmetric, stops, place, np.zeros(1, np.int64), problem.most.copy(), changed)
+    return Route(
+        moves=moves,
+        arrivals=arrivals,
+        near=near,
+        symmetric=symmetric,
+        stops=np.zeros(size + 2, np.int64),
+        place=np.zeros(size + 2, np.int64),
+        size=np.zeros(1, np.int64),
+        room=problem.most.copy(),
+        changed=np.zeros(size + 1, np.bool_),
+    )
 
 
 def _annealer(problem: Problem) -> Annealer:
     size, most = problem.size, problem.most[problem.row]
     positive = np.maximum(problem.amount, 0)
     binds = (np.bincount(problem.row, positive)[problem.row] > most) & (most > 1e-6 * positive)
-    weight = np.bincount(problem.action[binds], positive[binds] / most[binds], size).astype(np.float64)
-    luck = np.random.default_rng(0).random(2 * size)
-    appeal, extra = np.zeros((2, size))
-    return Annealer(_nothing(size), weight, luck, appeal, extra, np.zeros(size, np.bool_), np.array([1], np.uint64))
+    return Annealer(
+        current=no_best(size),
+        weight=np.bincount(problem.action[binds], positive[binds] / most[binds], size).astype(np.float64),
+        luck=np.random.default_rng(0).random(2 * size),
+        appeal=np.zeros(size),
+        extra=np.zeros(size),
+        touched=np.zeros(size, np.bool_),
+        random=np.array([1], np.uint64),
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinpath.kernels import Floats
-from kinpath.queries.pathways.solver.arrays import LATER, Model, inner, lean_kernel, model_of, read_only
+from kinpath.queries.pathways.solver.arrays import LATER, NONE, Model, inner, lean_kernel, model_of, part, read_only
 from kinpath.queries.pathways.solver.problem import Indices, Problem, Steps
 
 EXACT_STEPS = 15
@@ -21,15 +21,23 @@ class Table(NamedTuple):
     onward: Floats
     """`onward[subset, a]`: the shortest way to start at a and finish the pathway, taking exactly that subset."""
     reached: Indices
+    """For each subset, those of its steps from which it can be finished within reach."""
     later: Indices
     """For each step, the subset that must come after it."""
     nearest: Floats
+    order: Indices
+    """Where an order is written out."""
 
 
 def empty_table(steps: int) -> Table:
     steps = min(steps, EXACT_STEPS)
-    onward = np.empty((1 << steps, steps))
-    return Table(onward, np.empty(1 << steps, np.int64), np.empty(steps, np.int64), np.empty(steps))
+    return Table(
+        onward=np.empty((1 << steps, steps)),
+        reached=np.empty(1 << steps, np.int64),
+        later=np.empty(steps, np.int64),
+        nearest=np.empty(steps),
+        order=np.empty(steps, np.int64),
+    )
 
 
 def arrange(problem: Problem, steps: Steps, preference: Floats | None) -> Steps:
@@ -42,9 +50,8 @@ def arrange(problem: Problem, steps: Steps, preference: Floats | None) -> Steps:
         fill_table(model, order, size, table, model.reach if preference is not None else problem.length(steps) * 1.001)
         support = np.zeros((size, size)) if preference is None else preference[np.ix_(order, order)]
         support /= np.abs(support).max() or 1
-        chosen = np.arange(size)
-        stack = np.zeros(size, np.int64), np.zeros((2, size + 1))
-        _best_order(model, order, table, support, np.zeros(1 << size), *stack, chosen, problem.length(order.tolist()))
+        chosen, most, (travelled, earned) = np.arange(size), np.zeros(1 << size), np.zeros((2, size + 1))
+        _best_order(model, order, table, support, most, travelled, earned, chosen, problem.length(order.tolist()))
         order = order[chosen]
     arranged = tuple(order.tolist())
     return arranged if problem.permits(arranged) else steps
@@ -118,7 +125,7 @@ def reverse(steps: Indices, place: Indices, low: int, high: int) -> None:
 @lean_kernel
 def fill_table(model: Model, steps: Indices, size: int, table: Table, reach: float) -> int:
     """Fill the table from the pathway's end, leaving out whatever cannot stay within `reach`. Returns the work."""
-    onward, reached, later, nearest = table
+    onward, reached, later, nearest, _ = table
     entry, work = math.inf, 1 << size
     for a in range(size):
         entry, later[a], nearest[a] = min(entry, model.first[steps[a]]), 0, math.inf
@@ -152,6 +159,24 @@ def fill_table(model: Model, steps: Indices, size: int, table: Table, reach: flo
     return work
 
 
+@part
+def shortest_order(model: Model, steps: Indices, size: int, table: Table) -> bool:
+    """Read the actions into `table.order` from a filled table. False if no order is within reach."""
+    left, previous, length = (1 << size) - 1, NONE, 0.0
+    for at in range(size):
+        chosen, shortest = -1, math.inf
+        for a in range(size):
+            if table.reached[left] >> a & 1:
+                to_finish = move(model, previous, steps[a]) + table.onward[left, a]
+                if to_finish < shortest:
+                    chosen, shortest = a, to_finish
+        if length + shortest > model.reach:
+            return False
+        length += move(model, previous, steps[chosen])
+        left, previous, table.order[at] = left ^ 1 << chosen, steps[chosen], steps[chosen]
+    return True
+
+
 @inner
 def _support(support: Floats, a: int, subset: int) -> float:
     total = 0.0
@@ -168,21 +193,21 @@ def _best_order(
     table: Table,
     support: Floats,
     most: Floats,
-    order: Indices,
-    totals: Floats,
+    travelled: Floats,
+    earned: Floats,
     chosen: Indices,
     shortest: float,
 ) -> None:
     """Branch and bound over orders, from `chosen`. Both bounds are exact: the table, and `most` support in a subset."""
-    size, left = len(steps), (1 << len(steps)) - 1
+    size, left, order = len(steps), (1 << len(steps)) - 1, table.order
     for subset in range(1, 1 << size):
         most[subset] = -math.inf
         for a in range(size):
             if table.reached[subset] >> a & 1:
                 most[subset] = max(most[subset], _support(support, a, subset) + most[subset ^ 1 << a])
-    record = 0.0
+    top = 0.0
     for a in range(size):
-        record += _support(support, a, left >> a << a)
+        top += _support(support, a, left >> a << a)
     depth, order[0] = 0, -1
     for _ in range(_MOST_TRIES):
         order[depth] += 1
@@ -193,15 +218,15 @@ def _best_order(
             depth -= 1
             left |= 1 << order[depth]
         elif table.reached[left] >> a & 1:
-            travelled = totals[0, depth] + move(model, steps[order[depth - 1]] if depth else -1, steps[a])
-            earned = totals[1, depth] + _support(support, a, left)
-            length, hope = travelled + table.onward[left, a], earned + most[left ^ 1 << a]
-            if length > model.reach or hope < record + (-1e-10 if length < shortest * (1 - 1e-12) else 1e-10):
+            travelled[depth + 1] = travelled[depth] + move(model, steps[order[depth - 1]] if depth else -1, steps[a])
+            earned[depth + 1] = earned[depth] + _support(support, a, left)
+            length, hope = travelled[depth + 1] + table.onward[left, a], earned[depth + 1] + most[left ^ 1 << a]
+            if length > model.reach or hope < top + (-1e-10 if length < shortest * (1 - 1e-12) else 1e-10):
                 continue
             if depth == size - 1:
-                record, shortest = hope, length
+                top, shortest = hope, length
                 for at in range(size):
                     chosen[at] = order[at]
             else:
                 depth, left = depth + 1, left ^ 1 << a
-                order[depth], totals[0, depth], totals[1, depth] = -1, travelled, earned
+                order[depth] = -1

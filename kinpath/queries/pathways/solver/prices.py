@@ -57,6 +57,19 @@ def spend(model: Model, action: int, left: Floats, times: float) -> None:
 
 
 @inner
+def tally(model: Model, steps: Indices, left: Floats) -> bool:
+    """Fill in what these steps leave of each row, and say whether they keep to them all."""
+    for row in range(len(left)):
+        left[row] = model.most[row]
+    for at in range(len(steps)):
+        spend(model, steps[at], left, 1.0)
+    kept = True
+    for row in range(len(left)):
+        kept &= left[row] >= 0
+    return kept
+
+
+@inner
 def adjust(prices: Prices, bound: float, to_beat: float) -> None:
     """Take a deflected Polyak step, given the bound and the slack at the trial prices.
 
@@ -99,13 +112,13 @@ def knapsack_bound(problem: Problem, model: Model, to_beat: float) -> tuple[floa
         ranking = np.argsort(-yields)
         fitting = np.searchsorted(np.cumsum(problem.cost[actions[ranking]]), problem.most[0], "right")
         prices.trial[0] = yields[ranking[fitting]] if fitting < len(actions) else 0
-    _tune(model, actions, prices, gain, to_beat)
+    _tune_rows(model, actions, prices, gain, to_beat)
     bound = price_rows(model, actions, prices.best, gain) + np.maximum(gain, 0).sum()
     return float(bound), prices.best, gain
 
 
 @lean_kernel
-def _tune(model: Model, actions: Indices, prices: Prices, gain: Floats, to_beat: float) -> None:
+def _tune_rows(model: Model, actions: Indices, prices: Prices, gain: Floats, to_beat: float) -> None:
     for _ in range(150):
         bound = price_rows(model, actions, prices.trial, gain)
         for row in range(len(model.most)):

@@ -17,7 +17,7 @@ from kinpath.queries.pathways.solver.detours import plan_detours
 from kinpath.queries.pathways.solver.prices import LOWEST, STRIDE, Prices, free_prices, price_rows
 from kinpath.queries.pathways.solver.problem import Indices, Problem, Steps
 from kinpath.queries.pathways.solver.sets import SetSearch
-from kinpath.queries.pathways.solver.walks import best_through, empty_walks, fill_walks, tune
+from kinpath.queries.pathways.solver.walks import LEAST_TOLL, best_through, empty_walks, fill_walks, tune
 
 _TABLE_CELLS = 1_500_000
 _KEPT_CELLS = 30_000
@@ -81,7 +81,7 @@ class PathSearch:
             else:
                 middle = (span.fewest + span.most) // 2
                 spans.remove(span)
-                spans += [_part(span, span.fewest, middle), _part(span, middle + 1, span.most)]
+                spans += [_half(span, span.fewest, middle), _half(span, middle + 1, span.most)]
             if span.most * self.problem.size > _KEPT_CELLS:
                 for other in spans:
                     other.tree = other.tree if other is span else None
@@ -133,7 +133,7 @@ class PathSearch:
         span.patience *= not self.ahead.rough.any()
         limits, work = fill_walks(model, span.actions, prices.best, self.ahead, span.most, False)
         if shortened:
-            toll = max(prices.best[len(model.most)], 1e-300)
+            toll = max(prices.best[len(model.most)], LEAST_TOLL)
             opening = self.ahead.best[span.fewest - 1 : span.most, span.actions] - toll * model.first[span.actions]
             self.bounds[counts] = np.minimum(self.bounds[counts], limits + opening.max(axis=1))
             yield work
@@ -176,7 +176,7 @@ class PathSearch:
         yield min(effort, _QUOTA) + 30_000
 
 
-def _part(span: _Span, fewest: int, most: int) -> _Span:
+def _half(span: _Span, fewest: int, most: int) -> _Span:
     prices = Prices(*(array.copy() for array in span.prices))
     prices.trial[:] = prices.best
     prices.progress[:] = (math.inf if prices.progress[LOWEST] > 0 else 0), max(prices.progress[STRIDE], 0.6), 0

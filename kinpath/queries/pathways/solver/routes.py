@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from kinpath.kernels import Floats, Mask
-from kinpath.queries.pathways.solver.arrays import LATER, Model, inner
+from kinpath.queries.pathways.solver.arrays import LATER, Model, inner, part
 from kinpath.queries.pathways.solver.ordering import reverse
 from kinpath.queries.pathways.solver.prices import spend
 from kinpath.queries.pathways.solver.problem import Indices
@@ -19,12 +19,14 @@ class Route(NamedTuple):
     arrivals: Floats
     """`moves` transposed."""
     near: Indices
+    """For each stop, the few that are nearest, in order."""
     symmetric: bool
     stops: Indices
     place: Indices
     """-1 for an action that is not taken."""
     size: Indices
     room: Floats
+    """What each row has left."""
     changed: Mask
     """The stops whose links have changed since they were last looked at."""
 
@@ -95,7 +97,7 @@ def shorten(model: Model, route: Route) -> bool:
     return shortened
 
 
-@inner
+@part
 def _relink(model: Model, route: Route, a: int) -> bool:
     """Cut a link of a to join a near b, and a link of b to join its loose end to a near c, while that gains."""
     moves, stops, place, last_link = route.moves, route.stops, route.place, route.size[0]

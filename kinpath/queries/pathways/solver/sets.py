@@ -13,12 +13,13 @@ from kinpath.kernels import Floats
 from kinpath.queries.pathways.solver.arrays import (
     LATER,
     TO_BEAT,
+    ZERO,
     Best,
     Model,
     Search,
-    inner,
     lean_kernel,
     model_of,
+    part,
     record,
 )
 from kinpath.queries.pathways.solver.ordering import (
@@ -28,6 +29,7 @@ from kinpath.queries.pathways.solver.ordering import (
     fill_table,
     move,
     shift_runs,
+    shortest_order,
 )
 from kinpath.queries.pathways.solver.prices import knapsack_bound, price_rows
 from kinpath.queries.pathways.solver.problem import Indices, Problem
@@ -48,9 +50,11 @@ class _Tree(NamedTuple):
     decision: Indices
     earned: Floats
     left: Floats
+    """By depth, as are `decision` and `earned`: the columns of budget that are left."""
     room: Floats
     """What each row has left, if every undecided action with a negative amount is taken."""
     saved: Floats
+    """By entry, the room in its row before its action was decided."""
     steps: Indices
     place: Indices
     depth: Indices
@@ -90,19 +94,19 @@ class SetSearch:
         helps[actions] = 1
         relief = np.bincount(problem.row, np.minimum(problem.amount, 0) * helps[problem.action], len(problem.most))
         return _Tree(
-            actions,
-            gain[actions],
-            problem.cost[actions] / (problem.most[0] or 1) * (columns - 0.002),
-            np.empty((size + 1, columns)),
-            np.zeros(size + 1, np.int64),
-            earned,
-            left,
-            problem.most - relief,
-            np.empty(len(problem.row)),
-            np.empty(size, np.int64),
-            np.full(problem.size, -1),
-            np.array([0 if (problem.most >= relief).all() else -1]),
-            np.array([-math.inf]),
+            actions=actions,
+            gain=gain[actions],
+            units=problem.cost[actions] / (problem.most[0] or 1) * (columns - 0.002),
+            hope=np.empty((size + 1, columns)),
+            decision=np.zeros(size + 1, np.int64),
+            earned=earned,
+            left=left,
+            room=problem.most - relief,
+            saved=np.empty(len(problem.row)),
+            steps=np.empty(size, np.int64),
+            place=np.full(problem.size, -1),
+            depth=np.array([0 if (problem.most >= relief).all() else -1]),
+            doubt=np.array([-math.inf]),
         )
 
 
@@ -153,10 +157,10 @@ def _descend(model: Model, tree: _Tree, table: Table, no_preference: Floats, bes
     return work
 
 
-@inner
+@part
 def _try_set(model: Model, tree: _Tree, table: Table, no_preference: Floats, best: Best) -> int:
     """Record the set if it is better and has a valid order. Returns the work."""
-    steps, size, worth = tree.steps, 0, 0.0
+    steps, size, worth = tree.steps, ZERO, 0.0
     for depth in range(len(tree.actions)):
         if tree.decision[depth] == _TAKEN:
             steps[size] = tree.actions[depth]
@@ -170,25 +174,16 @@ def _try_set(model: Model, tree: _Tree, table: Table, no_preference: Floats, bes
     work += 300 * size * min(size, 60)
     if shift_runs(model, steps, size, tree.place, no_preference, model.reach) <= model.reach:
         record(best, steps, size, worth)
-    elif size > len(table.later):
+    elif size > len(table.order):
         tree.doubt[0] = max(tree.doubt[0], worth)
     else:
         work += fill_table(model, steps, size, table, model.reach)
-        left, previous, length = (1 << size) - 1, -1, 0.0
-        for at in range(size):
-            chosen, shortest = -1, math.inf
-            for a in range(size):
-                if table.reached[left] >> a & 1 and move(model, previous, steps[a]) + table.onward[left, a] < shortest:
-                    chosen, shortest = a, move(model, previous, steps[a]) + table.onward[left, a]
-            if length + shortest > model.reach:
-                return work
-            length += move(model, previous, steps[chosen])
-            left, previous, table.later[at] = left ^ 1 << chosen, steps[chosen], steps[chosen]
-        record(best, table.later, size, worth)
+        if shortest_order(model, steps, size, table):
+            record(best, table.order, size, worth)
     return work
 
 
-@inner
+@part
 def _least_length(model: Model, steps: Indices, size: int) -> float:
     """Every step but the last leaves for another, and every step but the first arrives from one."""
     leaving = arriving = 0.0
@@ -204,7 +199,7 @@ def _least_length(model: Model, steps: Indices, size: int) -> float:
     return max(entry + leaving + spared_leaving, finish + arriving + spared_arriving) - model.reach * 1e-9
 
 
-@inner
+@part
 def _chain(model: Model, steps: Indices, size: int, place: Indices) -> bool:
     """Order the steps by always going to the nearest that may come next. False if their pairs form a cycle."""
     for action in steps[:size]:

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinpath.kernels import Floats, Mask
-from kinpath.queries.pathways.solver.arrays import Model, inner, lean_kernel
+from kinpath.queries.pathways.solver.arrays import FALSE, NONE, Model, inner, lean_kernel, part
 from kinpath.queries.pathways.solver.prices import Prices, adjust, price_rows, spend
 from kinpath.queries.pathways.solver.problem import Indices
 
 Ranking = NDArray[np.uint32]
 """Unsigned, so that the inner loops need not test for indices that count from the end."""
+LEAST_TOLL = 1e-300
+"""The price of distance is never quite 0, so that a forbidden move stays infinitely dear."""
 
 
 class Walks(NamedTuple):
@@ -35,22 +37,21 @@ class Walks(NamedTuple):
     rough: Mask
     """Actions that are simply credited with the best next step at their shortest distance, to save time."""
     walk: Indices
+    """The best walk at the latest prices."""
 
 
 def empty_walks(steps: int, nearest: Floats) -> Walks:
-    best, second = np.empty((2, steps, len(nearest)))
-    following, runner_up = np.empty((2, steps, len(nearest)), np.int64)
-    ranking = np.empty((steps, len(nearest)), np.uint32)
+    shape = steps, len(nearest)
     return Walks(
-        best,
-        following,
-        second,
-        runner_up,
-        ranking,
-        np.empty(len(nearest)),
-        nearest,
-        np.zeros(len(nearest), np.bool_),
-        np.zeros(steps, np.int64),
+        best=np.empty(shape),
+        following=np.empty(shape, np.int64),
+        second=np.empty(shape),
+        runner_up=np.empty(shape, np.int64),
+        ranking=np.empty(shape, np.uint32),
+        gain=np.empty(len(nearest)),
+        nearest=nearest,
+        rough=np.zeros(len(nearest), np.bool_),
+        walk=np.zeros(steps, np.int64),
     )
 
 
@@ -64,7 +65,7 @@ def fill_walks(
     """
     best, following, second, runner_up, ranking, gain, nearest, rough, _ = walks
     rows, count, work = len(model.most), len(actions), 0
-    toll = max(price[rows], 1e-300)
+    toll = max(price[rows], LEAST_TOLL)
     limits = price_rows(model, actions, price, gain) + toll * model.reach
     for at, action in enumerate(actions):
         gain[action] -= price[rows + 1 + action]
@@ -126,40 +127,47 @@ def tune(
     rounds: int,
 ) -> int:
     """Lower `bounds[fewest : most + 1]`, on pathways of that many steps among `actions`. Returns the work."""
-    rows, work, back = len(model.most), 0, most < 0  # a constant False would compile `fill_walks` a second time
+    rows, work = len(model.most), 0
     for _ in range(rounds):
         while most >= fewest and bounds[most] < to_beat:
             most -= 1
         if most < fewest:
             break
-        limits, effort = fill_walks(model, actions, prices.trial, walks, most, back)
+        limits, effort = fill_walks(model, actions, prices.trial, walks, most, FALSE)
         work += effort + 6 * len(prices.trial)
-        toll, highest, size, action = max(prices.trial[rows], 1e-300), -math.inf, 0, -1
+        toll, highest, size, action = max(prices.trial[rows], LEAST_TOLL), -math.inf, 0, NONE
         for steps in range(fewest, most + 1):
             top, opening = -math.inf, -1
             for a in actions:
-                if limits + walks.best[steps - 1, a] - toll * model.first[a] > top:
-                    top, opening = limits + walks.best[steps - 1, a] - toll * model.first[a], a
+                bound = limits + walks.best[steps - 1, a] - toll * model.first[a]
+                if bound > top:
+                    top, opening = bound, a
             bounds[steps] = min(bounds[steps], top)
             if top > highest and bounds[steps] >= to_beat:
                 highest, size, action = top, steps, opening
         if size == 0:
             break
-        slack = prices.slack
-        for limit in range(len(slack)):
-            slack[limit] = model.most[limit] if limit < rows else 1.0
-        slack[rows], previous = model.reach - model.first[action], -1
-        for line in range(size - 1, -1, -1):
-            walks.walk[size - 1 - line] = action
-            spend(model, action, slack, 1.0)
-            slack[rows + 1 + action] -= 1
-            onto = walks.following[line, action]
-            if line and onto == previous:
-                onto = walks.runner_up[line, action]
-            slack[rows] -= model.distance[action, onto] if line else model.last[action]
-            previous, action = action, onto
+        _trace(model, walks, action, size, prices.slack)
         adjust(prices, highest, to_beat)
     return work
+
+
+@part
+def _trace(model: Model, walks: Walks, opening: int, size: int, slack: Floats) -> None:
+    """Write out the best walk of `size` steps from `opening`, and what it leaves of each priced limit."""
+    rows, previous, action = len(model.most), -1, opening
+    for limit in range(len(slack)):
+        slack[limit] = model.most[limit] if limit < rows else 1.0
+    slack[rows] = model.reach - model.first[action]
+    for line in range(size - 1, -1, -1):
+        walks.walk[size - 1 - line] = action
+        spend(model, action, slack, 1.0)
+        slack[rows + 1 + action] -= 1
+        onto = walks.following[line, action]
+        if line and onto == previous:
+            onto = walks.runner_up[line, action]
+        slack[rows] -= model.distance[action, onto] if line else model.last[action]
+        previous, action = action, onto
 
 
 @lean_kernel
