@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,9 @@ from kinpath.kernels import Floats, Ints
 
 Table = NDArray[np.floating[Any]]
 PENALTY = 3.0
-_ROUNDS = 25
+_ROUNDS = 20
+_LEAST_GAIN = 0.002
+"""In log likelihood. The search ends when no column gains this much in a round."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,23 +58,18 @@ def centre_of(features: Table) -> Floats:
 def logistic(features: Table, answers: Table, asked: Table | None = None, penalty: float = PENALTY) -> Linear:
     """Ridge logistic regression for each column of `answers`, over the rows where `asked` is 1.
 
-    A rare answer is penalised less, as the square root of its variance. The search runs in coordinates where the
-    curvature at the start is the identity, so that a few rounds of L-BFGS settle every column together.
+    A rare answer is penalised less, as the square root of its variance.
     """
-    # NumPy and SciPy each keep a pool of BLAS threads. On matrices this small the two mostly wait for each other.
-    with _blas_pools().limit(limits=1, user_api="blas"):
+    with _blas_pools().limit(limits=1, user_api="blas"):  # on matrices this small, threads mostly wait for each other
         return _logistic(features, answers, asked, penalty)
 
 
 @cache
 def _blas_pools() -> ThreadpoolController:
-    import_module("scipy.optimize")  # a controller knows only the libraries that are already loaded
     return ThreadpoolController()
 
 
 def _logistic(features: Table, answers: Table, asked: Table | None, penalty: float) -> Linear:
-    from scipy.optimize import minimize
-
     centre = centre_of(features)
     centred = np.nan_to_num(features - centre).astype(np.float32)
     spreads, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
@@ -85,21 +81,34 @@ def _logistic(features: Table, answers: Table, asked: Table | None, penalty: flo
     variance, base = rate * (1 - rate), np.log(rate / (1 - rate))
     ridge = np.append(np.full(len(spreads), penalty), 0.5)[:, None] * np.sqrt(variance / 0.1)
     curvature = np.append(spreads.clip(0), len(design))[:, None] * variance * trials / max(len(design), 1)
-    scale = 1 / np.sqrt(curvature + ridge)
+    weights = _descend(design, answers, asked, base, ridge, curvature + ridge)
+    return Linear(centre, axes @ weights[:-1], base + weights[-1], axes, (curvature / (curvature + ridge) ** 2)[:-1])
 
-    def loss(point: Floats) -> tuple[float, Floats]:
-        weights = point.reshape(scale.shape) * scale
-        odds = design @ weights.astype(np.float32)
-        odds = np.clip(odds + base.astype(np.float32), -30, 30)
-        raised = np.exp(odds)
-        misfit = (asked * np.log1p(raised) - answers * odds).sum(dtype=np.float64)
-        slope = design.T @ (asked * raised / (1 + raised) - answers) + ridge * weights
-        return misfit + (ridge * weights**2).sum() / 2, (slope * scale).ravel()
 
-    options = {"maxiter": _ROUNDS, "maxcor": 5, "ftol": 1e-6, "maxls": 5}
-    found = minimize(loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options)
-    weights = found.x.reshape(scale.shape) * scale
-    return Linear(centre, axes @ weights[:-1], base + weights[-1], axes, (curvature * scale**4)[:-1])
+def _descend(design: Table, answers: Table, asked: Table, base: Floats, ridge: Floats, curvature: Floats) -> Floats:
+    """Conjugate gradients (Polak and Ribiere) for every column at once, each with its own direction and step.
+
+    The columns of `design` are uncorrelated, so `curvature` is about the whole Hessian at the start, and a few rounds
+    are enough. A step is Newton's, shortened to `ln(1 + x)` where it would move some log odds by x. That always
+    lowers the loss, since the curvature grows no faster than `exp(x)`, and so the loss need never be worked out.
+    """
+    weights, heading, last_slope = (np.zeros(ridge.shape) for _ in range(3))
+    odds, last_norm = np.tile(base.astype(np.float32), (len(design), 1)), 1.0
+    for _ in range(_ROUNDS):
+        chances = asked / (1 + np.exp(-odds.clip(-30, 30)))
+        slope = design.T @ (chances - answers) + ridge * weights
+        downhill = -slope / curvature
+        heading = downhill + heading * ((downhill * (last_slope - slope)).sum(axis=0) / last_norm).clip(0)
+        last_slope, last_norm = slope, 1e-30 - (downhill * slope).sum(axis=0)
+        change, fall = design @ heading.astype(np.float32), -(slope * heading).sum(axis=0)
+        bend = np.einsum("ij,ij,ij->j", chances * (1 - chances), change, change) + (ridge * heading**2).sum(axis=0)
+        newton, farthest = fall / (bend + 1e-30), np.abs(change).max(axis=0, initial=1e-30)
+        step = np.sign(newton) * np.log1p(np.abs(newton) * farthest) / farthest
+        weights += step * heading
+        odds += step.astype(np.float32) * change
+        if (fall * newton).max(initial=0) < _LEAST_GAIN:
+            break
+    return weights
 
 
 def naive_bayes(features: Table, answers: Table, fields: Ints) -> Linear:

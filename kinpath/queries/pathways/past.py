@@ -39,8 +39,11 @@ class Counts:
         return total
 
     def among(self, rows: Ints) -> Floats:
-        total: Floats = self.by_person[rows].sum(axis=0).reshape(self.shape)
-        return total
+        table = self.by_person  # read directly, since SciPy takes longer to slice a few rows than to add them up
+        starts = table.indptr[rows]
+        entries = spread(starts, table.indptr[rows + 1] - starts)
+        totals = np.bincount(table.indices[entries], table.data[entries], table.shape[1])
+        return totals.astype(np.float64, copy=False).reshape(self.shape)
 
     def apart_from(self, row: int | None) -> Floats:
         return self.everyone if row is None else self.everyone - self.among(np.array([row], np.int32))
