@@ -22,7 +22,7 @@ from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings
 
 THRESHOLDS = tuple(step / 10 for step in range(11))
-_CURVE_SECONDS = 0.25
+_CURVE_SECONDS = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,13 +127,15 @@ def evaluate_pathways(
             ours = trial.recommended(Brief(distance=distance, budget=budget, time_limit=_CURVE_SECONDS))
             similarity = action_similarity(trial.case.outlook.distances(distance))
             curves[distance, budget].append([f_at(it, ours, list(trial.real), similarity) for it in THRESHOLDS])
+    measures = [measure for measure, _ in scores]
+    listed = sorted(scores, key=lambda which: measures.index(which[0]))
     return PathwayEvaluation(
         collection=name,
         unit=whole.unit,
         people=len(walkers),
         tested=len(tested),
         relevance=tuple(picked),
-        results=tuple(_result(*which, values, scores[which[0], OURS]) for which, values in scores.items() if values),
+        results=tuple(_result(*which, scores[which], scores[which[0], OURS]) for which in listed if scores[which]),
         curves=tuple(Curve(*which, _points(np.array(curves[which]), fold_of[order])) for which in tried),
     )
 

@@ -37,6 +37,13 @@ def pairs_f1(recommended: Sequence[int], stages: Mapping[int, int]) -> float:
     return 2 * len(real & ours) / (len(real) + len(ours)) if real else np.nan
 
 
+def order_precision(recommended: Sequence[int], stages: Mapping[int, int]) -> float:
+    """Of the recommended pairs that were both taken, at different stages, the share in the right order; else NaN."""
+    taken = [stages[it] for it in recommended if it in stages]
+    right = [earlier < later for earlier, later in combinations(taken, 2) if earlier != later]
+    return sum(right) / len(right) if right else np.nan
+
+
 def reciprocal_rank(chances: Floats, wanted: Sequence[int]) -> float:
     """1 over the rank of the first of `wanted`; ties go by position."""
     return 1 / (1 + int(np.isin(np.argsort(-chances, kind="stable"), wanted).argmax()))

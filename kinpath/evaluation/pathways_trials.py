@@ -1,14 +1,15 @@
 """One held-out person against one training fold: what Kinpath recommends, and what each baseline does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from kinpath.curation.pathways.actions import met_in_steps
 from kinpath.errors import NoPathway, OutOfTime
-from kinpath.evaluation.pathways_measures import pairs_f1, reciprocal_rank
+from kinpath.evaluation.pathways_measures import order_precision, pairs_f1, reciprocal_rank
 from kinpath.graph.changes import Graph
 from kinpath.kernels import Floats, Ints
 from kinpath.queries.collection import Collection
@@ -21,17 +22,19 @@ from kinpath.queries.pathways.reasons import Case
 from kinpath.queries.pathways.recommending import solved
 from kinpath.queries.pathways.relevance import BOUND_QUANTILE, Relevance, best_length
 from kinpath.queries.pathways.solver import Constraints, solve_pathway
-from kinpath.queries.similarity.fields.base import Schemes
+from kinpath.queries.similarity.fields.base import Field, Schemes
+from kinpath.queries.similarity.fields.document import DocumentField
 from kinpath.settings import Settings
 
 OURS = "Kinpath"
 WHOLE, ORDER, NEXT_RIGHT, NEXT_RANK = "F", "pairs-F1", "next step, right first time", "next step, reciprocal rank"
-GIVEN_ORDER = "pairs-F1, given the real actions"
+GIVEN_ORDER, RIGHT_ORDER = "pairs-F1, given the real actions", "pairs in order, of those taken"
 _BASELINES = {
     "popularity": (Relevance.POPULARITY, Distance.TRANSITION),
     "naive Bayes, learned distance": (Relevance.NAIVE_BAYES, Distance.CLASSIFIER),
 }
-_BASELINE_SECONDS = 0.5
+_BASELINE_SECONDS = 0.05
+"""Baselines fill their bounds with pathways too long to prove. Ten times as long finds under 0.1% more relevance."""
 Score = tuple[str, str, float]
 """A measure, a method and its value."""
 
@@ -56,11 +59,15 @@ class Fold:
     def trial(self, row: int) -> "Trial":
         collection, past = self.whole.collection, self.whole.past
         cells, own = collection.cells(row), slice(past.offsets[row], past.offsets[row + 1])
-        typed = {name: column.field.cell(cells) for name, column in self.evidence.diagnosis.columns.items()}
+        typed = {name: _as_typed(column.field, cells) for name, column in self.evidence.diagnosis.columns.items()}
         readable = {name: text if _known(collection, name, row) else None for name, text in typed.items()}
         outlook = self.evidence.outlook(self.evidence.diagnosis.of_typed(readable), ())
         case = Case(self.evidence.collection, Catalogue(self.evidence, self.schemes), outlook, self.method)
         return Trial(self, case, dict(zip(past.members[own].tolist(), past.stages[own].tolist(), strict=True)), row)
+
+
+def _as_typed(field: Field[Any], cells: Mapping[str, str]) -> object:
+    return [cells.get(column) for column in field.columns] if isinstance(field, DocumentField) else field.cell(cells)
 
 
 def _known(collection: Collection, field: str, row: int) -> bool:
@@ -97,8 +104,10 @@ class Trial:
             chosen = self._baseline(relevance, distance, BOUND_QUANTILE, best_length_only=True)
             yield WHOLE, f"{name}, Kinpath's length rule", self._f(chosen)
         dated = {action: stage for action, stage in self.real.items() if stage != UNDATED}
-        yield ORDER, OURS, pairs_f1(ours, dated)
-        yield ORDER, "mean past position", pairs_f1(self._by_position(ours), dated)
+        for name, order in ((OURS, ours), ("mean past position", self._by_position(ours))):
+            yield ORDER, name, pairs_f1(order, dated)
+            yield RIGHT_ORDER, name, order_precision(order, dated)
+        yield ORDER, "best order, with hindsight", pairs_f1(sorted(ours, key=lambda it: dated.get(it, 0)), dated)
         yield GIVEN_ORDER, OURS, pairs_f1(self._ordered(sorted(dated)), dated)
         yield GIVEN_ORDER, "mean past position", pairs_f1(self._by_position(list(dated)), dated)
         yield from self._next_steps(dated)

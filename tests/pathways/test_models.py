@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB
 
-from kinpath.evaluation.pathways_measures import f_at, pairs_f1
+from kinpath.evaluation.pathways_measures import f_at, order_precision, pairs_f1
 from kinpath.queries.pathways.distances import Distance, transition_distances, vector_distances
 from kinpath.queries.pathways.learners import PENALTY, logistic, naive_bayes
 from kinpath.queries.pathways.relevance import best_length
@@ -26,6 +26,18 @@ def test_the_learner_is_ridge_logistic_regression():
         penalty = PENALTY * np.sqrt(answer.var() / 0.1)
         theirs = LogisticRegression(C=1 / penalty, tol=1e-8).fit(features, answer).predict_proba(features)[:, 1]
         assert ours[:, column] == pytest.approx(theirs, abs=2e-3)
+
+
+def test_the_learner_settles_on_rare_answers_that_a_feature_gives_away():
+    chance = np.random.default_rng(2)
+    features = (chance.random((3000, 12)) < np.geomspace(0.003, 0.5, 12)).astype(float)
+    asked = chance.random((3000, 3)) < 0.8
+    answers = features[:, [0, 3, 11]] * asked
+    ours = logistic(features, answers, asked).chances(features)
+    for column, rows in enumerate(asked.T):
+        penalty = PENALTY * np.sqrt(answers[rows, column].var() / 0.1)
+        theirs = LogisticRegression(C=1 / penalty, tol=1e-8).fit(features[rows], answers[rows, column])
+        assert ours[:, column] == pytest.approx(theirs.predict_proba(features)[:, 1], abs=0.02)
 
 
 def test_naive_bayes_is_the_usual_one():
@@ -56,6 +68,7 @@ def test_the_measures():
     assert f_at(0.8, [0, 1], [2, 3], similarity) == (1, 1, 1), "the closest match is not always the one to take"
     assert f_at(0.9, [0, 1], [2], similarity) == (0.5, 1, pytest.approx(2 / 3))
     assert pairs_f1([0, 2, 1], {0: 0, 1: 1, 2: 1}) == 2 * 2 / (3 + 2)
+    assert order_precision([0, 3, 2, 1, 4], {0: 1, 1: 1, 2: 2, 4: 3}) == 4 / 5
     assert best_length(np.array([0.1, 0.9, 0.8, 0.2])) == (2, pytest.approx(2 * 1.7 / 4))
 
 
