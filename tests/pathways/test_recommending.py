@@ -13,7 +13,7 @@ from kinpath.access import ANONYMOUS
 from kinpath.errors import BadInput, NotFound
 from tests.api.client import Api
 from tests.pathways import checker
-from tests.pathways.service import DAYS, fits_of, ids, imported, invented
+from tests.pathways.service import DAYS, fits_of, ids, imported, invented, table
 
 PARENT, DRIVER = {"childcare": "yes", "age": 30}, {"childcare": "no", "age": 30}
 PRICES = {"welcome": 0, "cv": 20, "creche": 300, "theory": 30, "driving": 900, "placement": 100}
@@ -30,6 +30,10 @@ def service(tmp_path_factory):
 
 def best(workspace, diagnosis=None, **options):
     return workspace.recommend_pathways("clients", diagnosis=diagnosis, first=1, **options)[0]
+
+
+def staged(pathway):
+    return {step.action.id: step.stage for step in pathway.steps}
 
 
 def test_the_plan_follows_the_diagnosis_and_says_why(service):
@@ -128,10 +132,59 @@ def test_exploring(service):
         assert 2 * len(one & other) <= min(len(one), len(other))
     swapped = best(service, DRIVER, swap=Swap(ids(plans[0]), "placement"))
     assert set(ids(plans[0])) - set(ids(swapped)) == {"placement"} and len(swapped.steps) == len(plans[0].steps)
-    points = service.budget_trade_off("clients", diagnosis=DRIVER, budgets=[0, 10, 60, 130, 300])
+    points = service.budget_trade_off("clients", diagnosis=DRIVER, budgets=[0, 10, 60, 130, 300], max_steps=9)
     gains = [point.pathway.relevance for point in points[1:]]
     assert points[0].pathway is None and gains == sorted(set(gains))
-    assert all(it.pathway.cost <= it.budget for it in service.budget_trade_off("clients", diagnosis=DRIVER))
+    points = service.budget_trade_off("clients", diagnosis=DRIVER)
+    assert all(it.pathway.cost <= it.budget for it in points)
+    assert (points[-1].budget, staged(points[-1].pathway)) == (plans[0].cost, staged(plans[0]))
+
+
+def test_a_budget_that_the_plan_already_keeps_changes_nothing(service):
+    plan = best(service, DRIVER)
+    for budget in (plan.cost, 10_000):
+        kept = best(service, DRIVER, budget=budget)
+        assert staged(kept) == staged(plan)
+        assert [(it.at_most, it.default) for it in kept.bounds if it.name == "max_steps"] == [(len(plan.steps), True)]
+    assert len(best(service, DRIVER, budget=10_000, max_steps=7).steps) == 7 > len(plan.steps)
+
+
+def test_outcomes_add_up_to_a_hundred(workspace, tmp_path):
+    people, _ = invented(8)
+    endings = ["hired"] * 4 + ["left"] * 3 + ["moved"]
+    steps = [[id, "cv", "2020", "2021", ending] for (id, *_), ending in zip(people, endings, strict=True)]
+    imported(workspace, tmp_path, people, steps)
+    assert "hired 50%, left 38%, moved 12%." in best(workspace, PARENT).steps[0].reason.text
+    for step in steps[5:7]:
+        step[-1] = step[0]
+    imported(workspace, tmp_path, people[:7], steps[:7], delete_missing=True)
+    assert "hired 57%, left 15%, p005 14%, p006 14%." in best(workspace, PARENT).steps[0].reason.text
+
+
+def test_a_document_is_quoted_by_its_title_or_its_beginning(workspace, tmp_path):
+    people, steps = invented(60)
+    notes = {"yes": "Looks after two small children " + "all day and " * 9, "no": "Wants to drive a van"}
+    rows = [[id, notes[childcare], f"Intake of {id}", "en"] for id, childcare, *_ in people]
+    (tmp_path / "people.csv").write_text(table("id,note,title,language", rows))
+    (tmp_path / "steps.csv").write_text(table("record,action,start,end,outcome", steps))
+    (tmp_path / "recipe.toml").write_text(
+        '[collections.clients]\nfile = "people.csv"\nid = "id"\nsteps.file = "steps.csv"\n'
+        'fields.note = { type = "document", title_column = "title", language_column = "language" }'
+    )
+    workspace.import_file(tmp_path / "recipe.toml")
+    assert best(workspace, to="p000", done=[]).drivers[0].value == "Intake of p000"
+    reason = next(it.reason for it in best(workspace, {"note": notes["yes"]}).steps if it.action.id == "creche")
+    assert "Raised by note (Looks after two small children all day and all day and all...)." in reason.text
+    assert workspace.evaluate_pathways("clients", distances=(), people=9).result("F", "popularity").behind > 0
+
+
+def test_readers_who_see_the_same_people_share_their_models(workspace, tmp_path):
+    imported(workspace, tmp_path, *invented(20), more="public = true")
+    public = workspace.acting_as(ANONYMOUS)
+    assert fits_of(public) is fits_of(workspace)
+    assert best(workspace, PARENT).steps[-1].reason.outcomes and not best(public, PARENT).steps[-1].reason.outcomes
+    imported(workspace, tmp_path, *invented(20), more='public = true\nhide_when = { note = "note 0" }')
+    assert fits_of(workspace.acting_as(ANONYMOUS)) is not fits_of(workspace)
 
 
 def test_steps_done_and_good_outcomes(service):

@@ -16,8 +16,10 @@ from kinpath.errors import BadInput
 from kinpath.kernels import Floats, Ints
 from kinpath.queries.collection import Collection
 from kinpath.queries.similarity.fields.base import Column
+from kinpath.queries.similarity.fields.document import DocumentField
 from kinpath.queries.similarity.fields.points import PointColumn
 from kinpath.queries.similarity.fields.terms import TermColumn
+from kinpath.queries.similarity.fields.text import TextField
 from kinpath.queries.similarity.options import Options
 from kinpath.queries.similarity.scoring import Scoring, score_record, score_typed
 
@@ -25,6 +27,7 @@ KNOTS = 8
 MOST_TERMS = 60
 LANDMARKS = 12
 MOST_FEATURES = 600
+_MOST_SHOWN = 60
 Features = NDArray[np.float32]
 _Encoder = Callable[[Column[Any, Any], Ints], Floats]
 
@@ -86,6 +89,16 @@ class Diagnosis:
             elif name in given and name in self._gappy:
                 features[own[-1]] = 1
         return replace(_person(features, scoring, len(self.collection), None), unused=unused)
+
+    def shown(self, name: str, cell: str | None) -> str:
+        """A person's value as a reason quotes it: of a text or a document, only how it begins."""
+        field = self.columns[name].field
+        if cell and isinstance(field, DocumentField):
+            cell = field.texts(pl.Series([cell]))[0].item().removeprefix("# ")
+        if cell and isinstance(field, TextField):
+            line = " ".join(cell.strip().partition("\n")[0].split())
+            cell = line if len(line) <= _MOST_SHOWN else f"{line[:_MOST_SHOWN].rsplit(maxsplit=1)[0]}..."
+        return cell or "no value"
 
     def _encoded(self, column: Column[Any, Any], codes: Ints) -> Features:
         """For a field that some records lack, the last feature says whether this one does."""

@@ -174,7 +174,10 @@ class Evidence:
         return self.layout.good_outcomes
 
     def model(self, outcomes: Sequence[str] = ()) -> tuple[Past, Fits]:
-        """The pathways that ended in one of `outcomes`, or all of them; and what is fitted to those."""
+        """The pathways that ended in one of `outcomes`, or all of them; and what is fitted to those.
+
+        Readers who see the same people and fields share their fits, which know nothing of outcomes.
+        """
         wanted = frozenset(map(caseless, outcomes))
         if (model := self._models.get(wanted)) is None:
             past = self.past
@@ -184,8 +187,7 @@ class Evidence:
                     raise BadInput(unknown("outcome", outcomes[0], known))
                 past = past.only(self.outcomes.is_in(found).fill_null(False).to_numpy())
             fits, name = Fits(past, self.diagnosis), (self.collection.whole, wanted)
-            if (kept := self._fits.get(name)) is not None and kept.digest == fits.digest:
-                fits = kept
+            fits = next((kept for kept in list(self._fits.values()) if kept.digest == fits.digest), fits)
             for cache in (self._fits, self._models):
                 if len(cache) >= _MOST_MODELS:
                     cache.clear()

@@ -24,7 +24,7 @@ from kinpath.words import caseless
 ENOUGH = 5
 """With fewer people than this behind it, a figure is called too little evidence."""
 LEAST_EFFECT = 0.05
-_MOST_DRIVERS, _MOST_EXAMPLES = 3, 3
+_MOST_DRIVERS, _MOST_EXAMPLES, _MOST_OUTCOMES = 3, 3, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ class Case:
         """The fields that raised these actions most."""
         values, effects = self.outlook.person.values, self._pulls[:, list(actions)].mean(axis=1)
         found = [
-            Driver(field, values.get(field) or "no value", round(float(effect), 4))
+            Driver(field, self.outlook.diagnosis.shown(field, values.get(field)), round(float(effect), 4))
             for field, effect in zip(self.outlook.diagnosis.columns, effects, strict=True)
             if effect >= LEAST_EFFECT
         ]
@@ -106,9 +106,8 @@ class Case:
         if described.typical_days and described.typical_days >= 1:
             said.append(f"It typically took {described.typical_days:,.0f} day{'s' * (described.typical_days >= 1.5)}.")
         if (known := sum(it.count for it in outcomes)) >= ENOUGH:
-            said.append(
-                f"Outcomes, of {known:,}: {', '.join(f'{it.outcome} {it.count / known:.0%}' for it in outcomes[:4])}."
-            )
+            shares = zip(outcomes[:_MOST_OUTCOMES], percentages([it.count for it in outcomes]), strict=False)
+            said.append(f"Outcomes, of {known:,}: {', '.join(f'{it.outcome} {share}%' for it, share in shares)}.")
         elif known:
             said.append("Too little evidence on outcomes.")
         return StepReason(
@@ -151,6 +150,13 @@ class Case:
     def _own_outcomes(self) -> dict[int, dict[str, int]]:
         row = self.outlook.person.row
         return {} if row is None else self.catalogue.evidence.outcomes_by_action(pl.col("person") == row)
+
+
+def percentages(counts: Sequence[int]) -> list[int]:
+    """Whole numbers that add up to 100. Those with the largest remainders are rounded up."""
+    whole, remainders = np.divmod(np.multiply(counts, 100), sum(counts))
+    whole[np.argsort(-remainders, kind="stable")[: 100 - whole.sum()]] += 1
+    return list(map(int, whole))
 
 
 def listed(name: str, values: Sequence[str]) -> Sequence[str]:
