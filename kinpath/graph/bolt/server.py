@@ -105,6 +105,11 @@ class Server:
         except Neo4jError as error:
             raise StoreError(f"{self.name} refused the request: {error.message} ({error.code})") from error
         except (DriverError, OSError) as error:
+            if "SSLCertVerificationError" in str(error):
+                raise StoreError(
+                    f"{self.name} has a certificate that this machine does not trust, or that is for another name. "
+                    "Name its authority's file in SSL_CERT_FILE or, to accept any certificate, write +ssc for +s."
+                ) from error
             reason = str(error).partition("\n")[0].rstrip(":.")
             raise StoreError(
                 f"{self.name} cannot be reached: {reason}. Check that it is running, and {variable('neo4j_uri')}."

@@ -197,10 +197,20 @@ class EmbeddedStore:
                 raise misfit(str(error).rstrip(".")) from None
             raise
         self._version = version
-        with suppress(RuntimeError):  # The change is durable, whatever becomes of the tidying.
-            if database.log_is_long or database.buffer_bytes > _BUFFER_BYTES:
-                self._rest()
+        if self._needs_rest():
+            threading.Thread(target=self._rest_if_needed).start()  # The change is durable, so its author need not wait.
         return version
+
+    def _needs_rest(self) -> bool:
+        with suppress(RuntimeError, OSError):
+            database = self._database
+            return database is not None and (database.log_is_long or database.buffer_bytes > _BUFFER_BYTES)
+        return False
+
+    def _rest_if_needed(self) -> None:
+        with self._turn, suppress(RuntimeError, OSError):
+            if self._needs_rest():
+                self._rest()
 
     def _rebuild(self, frames: Mapping[Table, pl.DataFrame], version: Version, progress: Progress) -> Version:
         check_space(self._folder.path, frames.values())
