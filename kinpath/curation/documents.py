@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import partial
 from pathlib import Path
 
@@ -71,8 +71,7 @@ def from_sitemap(request: Request) -> Source:
     assert request.folder is not None
     spool = Spool(request.folder / _SPOOLS / checksum(name.encode()))
     harvest = read_site(sitemap, fetcher, partial(_imported, existing), spool, settings, request.progress)
-    spool.clear_pages()
-    return _source(request, name, existing, harvest, called=address or path.name)
+    return replace(_source(request, name, existing, harvest, called=address or path.name), tidy=spool.clear_pages)
 
 
 def forget_fetched(folder: Path, id: str) -> None:

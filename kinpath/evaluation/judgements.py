@@ -17,6 +17,7 @@ from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import JUDGEMENT, key
 from kinpath.paging import Page, id_in
 from kinpath.queries.collection import Collection
+from kinpath.words import whole_text
 
 HIGHEST_GRADE = 10
 LONGEST_SEARCH = 1_000
@@ -81,7 +82,7 @@ def search_words(text: str) -> str:
 
 def judging(graph: Graph, collection: Collection, grades: Sequence[Grade], author: str) -> ChangeSet:
     """The change that makes `grades` the author's judgements of those pairs."""
-    if not (author := author.strip()):
+    if not (author := whole_text(author.strip(), "The judge's name")):
         raise BadInput("A judge needs a name.")
     time, rows = datetime.now(UTC).isoformat(timespec="seconds"), {}
     for id in dict.fromkeys(id for each in grades for id in (each.record, each.record if each.search else each.query)):

@@ -10,7 +10,7 @@ import polars as pl
 from kinpath.errors import BadFile, OverLimit
 from kinpath.evaluation.requests import Participant, Rating, StudyFile
 from kinpath.loaders.tables import Table, read_table
-from kinpath.numerals import read_numbers, settle_decimal
+from kinpath.numerals import read_column
 from kinpath.queries.similarity.fields.base import NO_VALUE
 from kinpath.settings import MEGABYTE, Settings, variable
 
@@ -80,7 +80,7 @@ def _texts(table: Table, name: str) -> list[str]:
 
 def _numbers(table: Table, name: str) -> list[float | None]:
     cells: pl.Series = table.frame[table.column(name)]
-    numbers = read_numbers(cells, settle_decimal(cells, hint=table.decimal_hint))
+    numbers = read_column(cells, table.decimal_hint)
     unread = numbers.is_null() & ~cells.str.strip_chars().str.to_lowercase().is_in(NO_VALUE).fill_null(True)
     if unread.any():
         row, cell = table.rows.filter(unread)[0], cells.filter(unread)[0]

@@ -42,6 +42,8 @@ class ImportCalls(Door):
         request = Request(Path(path).expanduser(), name, self._whole(), self.settings, progress)
         source = read_source(replace(request, folder=self._keeper.folder, dry_run=dry_run))
         report = self._import(replace(source, as_edits=as_edits), dry_run, delete_missing, comment, progress)
+        if source.tidy:
+            source.tidy()
         if source.recipe is None or report.change.revision is None:
             return report
         try:

@@ -120,6 +120,8 @@ def test_the_export_of_an_empty_collection_imports_again(workspace, tmp_path, ki
     "edit",
     [
         lambda workspace, text: workspace.edit_record("works", "a", {"title": text}),
+        lambda workspace, text: workspace.similar("works", like={"title": text}),
+        lambda workspace, text: workspace.import_judgements("works", "a 0 b 1", judge=text),
         lambda workspace, text: workspace.edit_steps("people", "p", outcome=text),
         lambda workspace, text: workspace.edit_steps("people", "p", add=[NewStep("cv", "2021", outcome=text)]),
         lambda workspace, text: workspace.edit_action("people", "cv", ActionEdit(label=text)),
@@ -152,3 +154,9 @@ def test_ancestors_without_a_parent_are_pointed_out(load):
     text = "@prefix s: <http://www.w3.org/2004/02/skos/core#> . <a:b> a s:Concept . "
     text += "<a:c> a s:Concept; s:broaderTransitive <a:b> ."
     assert "no skos:broader (1, such as <a:c>)" in " ".join(load({"s.ttl": text}).notes)
+
+
+def test_a_closing_full_stop_makes_no_new_category(workspace):
+    rows = b"id,k\na,painting\nb,Painting.\nc,Mass\nd,Mass.\n"
+    workspace.import_upload("x.csv", rows, fields={"k": {"type": "category"}})
+    assert [workspace.similar("x", to=id)[0].score for id in "ac"] == [1, 0]

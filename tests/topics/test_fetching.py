@@ -10,7 +10,7 @@ import pytest
 
 import kinpath
 from kinpath.access import ANONYMOUS
-from kinpath.errors import BadFile, BadInput, Forbidden, OverLimit
+from kinpath.errors import BadFile, BadInput, Forbidden, OverLimit, StoreError
 from kinpath.loaders.documents import fetching
 from kinpath.loaders.documents.sitemaps import parse_sitemap
 from kinpath.settings import Settings
@@ -262,3 +262,18 @@ def test_robots_rules_come_with_any_success_and_are_read_again_after_a_day(sites
     monkeypatch.setattr(fetching, "ROBOTS_KEPT_SECONDS", 0)
     with pytest.raises(BadFile, match="forbids"):
         fetcher.get(f"{site.url}/a")
+
+
+def test_a_failed_commit_loses_no_download(workspace, sites, waits, monkeypatch):
+    site, _ = sites
+    site.pages = {"/s.xml": [(200, {}, listing([f"{site.url}/a"]))], "/a": [page("Kites")]}
+
+    def fail(*_, **__):
+        raise StoreError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workspace._keeper.store, "commit", fail)
+        with pytest.raises(StoreError):
+            workspace.import_file(f"{site.url}/s.xml", name="site")
+    assert workspace.import_file(f"{site.url}/s.xml", name="site").collections[0].added == 1
+    assert site.sent.count("/a") == 1

@@ -1,6 +1,7 @@
 """One change for all that a path holds."""
 
 import difflib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +50,8 @@ class Source:
     """The name and the text of the recipe, if one was inferred."""
     as_edits: bool | None = None
     """Whether its schemes are a curator's edits, and not a publisher's next version. None leaves it to each file."""
+    tidy: Callable[[], None] | None = None
+    """Removes the source's work in progress, once the import is stored."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from kinpath.queries.similarity.fields.values import Values, encode
 from kinpath.queries.similarity.options import Options
 from kinpath.queries.similarity.reasons import FacetValue, FieldValue, Reason
 from kinpath.taxonomies.scheme import Scheme
-from kinpath.words import caseless
+from kinpath.words import caseless, whole_text
 
 Positive = Annotated[float, pydantic.Field(gt=0, allow_inf_nan=False)]
 Schemes = Mapping[str, Scheme]
@@ -128,7 +128,7 @@ class Column(Generic[_Field, _Values]):
     def with_typed(self, value: object) -> tuple[Self, int]:
         """This column with one more value, which no record has, and that value's code."""
         text = self.field.typed(value)
-        cells = pl.Series([text], dtype=pl.String)
+        cells = pl.Series([text and whole_text(text, f"The value for {self.name!r}")], dtype=pl.String)
         if problem := self.field.problems(cells).get(text or ""):
             raise BadInput(f"Cannot read {text!r} for the field {self.name!r}: {problem}")
         return self._with(cells)

@@ -15,9 +15,7 @@ from kinpath.queries.similarity.fields.number import LineColumn
 from kinpath.queries.similarity.fields.values import Points
 from kinpath.queries.similarity.options import Options
 from kinpath.queries.similarity.reasons import FieldValue, Reason
-
-YES = ("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr", "vrai")
-NO = ("no", "n", "false", "f", "0", "0.0", "nein", "non", "nee", "falsch", "faux")
+from kinpath.words import NO, YES
 
 
 class BooleanField(Field[Points]):

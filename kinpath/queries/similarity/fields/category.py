@@ -1,4 +1,4 @@
-"""`category`: 1 if two values are equal, whatever their case or spacing, and otherwise 0."""
+"""`category`: 1 if two values are equal, whatever their case, spacing or closing full stop, and otherwise 0."""
 
 from functools import cached_property
 from typing import Literal
@@ -12,6 +12,7 @@ from kinpath.queries.similarity.fields.terms import TermColumn, TermField
 from kinpath.queries.similarity.fields.values import TermSets
 from kinpath.queries.similarity.options import Options
 from kinpath.queries.similarity.reasons import Reason
+from kinpath.words import caseless, unstopped
 
 
 class CategoryField(TermField):
@@ -19,6 +20,9 @@ class CategoryField(TermField):
 
     def pieces(self, cells: pl.Series) -> pl.Series:
         return cells.to_frame("cell").select(pl.concat_list("cell")).to_series()
+
+    def term(self, piece: str) -> str | None:
+        return caseless(unstopped(piece.strip()))
 
     def _column_type(self) -> ColumnType[TermSets]:
         return CategoryColumn

@@ -12,7 +12,7 @@ import polars as pl
 import pydantic
 
 from kinpath.kernels import Floats
-from kinpath.numerals import Mark
+from kinpath.numerals import Mark, read_ungrouped
 from kinpath.queries.similarity.fields.base import NO_VALUE, ColumnType, Field, Positive
 from kinpath.queries.similarity.fields.points import PointColumn, two_figures
 from kinpath.queries.similarity.fields.values import Points
@@ -83,7 +83,7 @@ class PlaceField(Field[Points]):
 
 
 def _degrees(sign: pl.Series, whole: pl.Series, minutes: pl.Series, seconds: pl.Series, side: pl.Series) -> pl.Series:
-    whole, minutes, seconds = (part.str.replace(",", ".").cast(pl.Float64) for part in (whole, minutes, seconds))
+    whole, minutes, seconds = map(read_ungrouped, (whole, minutes, seconds))
     negative = sign.is_in(["-", "−"]) | side.is_in(["S", "W"])
     return (whole + minutes.fill_null(0) / 60 + seconds.fill_null(0) / 3600) * (1 - 2 * negative.cast(pl.Float64))
 
