@@ -122,3 +122,15 @@ def test_only_the_categories_in_use_are_offered(visit, server):
       episode: {category: "voyage", start: "2020"}) { revision } }""")
     page.reload()
     expect(offered).to_have_text(["Educational", "Occupational", "Personal", "Voyage"])
+
+
+def test_a_file_of_episodes_goes_to_the_collection_that_is_named(visit, server):
+    rows = [f"p{n},{kind},{start},{start + 3}" for n in range(6) for kind, start in (("school", 2000), ("work", 2004))]
+    table = "\n".join(["person,category,start,end", *rows]).encode()
+    page = visit.open("/import")
+    page.get_by_label("Drop a file").set_input_files({"name": "export.csv", "mimeType": "text/csv", "buffer": table})
+    page.get_by_label("Name of the collection").fill("leavers")
+    page.keyboard.press("Tab")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.wait_for_url(re.compile("people\\?collection=leavers"))
+    assert server.graphql('{ collection(id: "leavers") { recordCount } }')["collection"] == {"recordCount": 6}

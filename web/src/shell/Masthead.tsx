@@ -3,12 +3,8 @@ import type { Workspace } from "@/api/workspace";
 import { pages } from "@/pages";
 import { Link, usePath } from "@/router";
 import { toggleTheme, useTheme } from "@/theme";
-import { Button, Icon } from "@/ui";
+import { Button, centred, Icon } from "@/ui";
 import { askToSignIn } from "@/ui/SignIn";
-
-/** On a phone the navigation scrolls sideways. */
-const centre = (link: HTMLElement | null) =>
-  link?.parentElement?.scrollTo({ left: link.offsetLeft - (innerWidth - link.offsetWidth) / 2 });
 
 export function Masthead({ workspace }: { workspace?: Workspace }) {
   const path = usePath();
@@ -23,11 +19,7 @@ export function Masthead({ workspace }: { workspace?: Workspace }) {
         {pages
           .filter((page) => workspace && page.shown(workspace))
           .map((page) => (
-            <Link
-              key={page.path}
-              to={page.path}
-              {...(page.path === path && { "aria-current": "page", ref: (link) => void centre(link) })}
-            >
+            <Link key={page.path} to={page.path} {...(page.path === path && { "aria-current": "page", ref: centred })}>
               <Icon name={page.icon} />
               {page.label}
             </Link>

@@ -14,10 +14,10 @@ type CardRecord = ResultOf<typeof CaptionFields>;
 
 /** A line like a gallery label's: the first category, such as the maker, and the date. With no dates, three categories. */
 export function caption({ values, title, id }: CardRecord): string {
-  const known = (type: string) => values.filter((value) => value.type === type && value.known && value.text !== title);
-  const dated = values.some(({ type }) => type === "period");
-  const parts = [...known("category").slice(0, dated ? 1 : 3), ...known("period").slice(0, 1)];
-  return parts.map(({ text }) => text).join(" · ") || id;
+  const shown = ({ known, text }: CardRecord["values"][number]) => known && text !== title;
+  const date = values.find(({ type }) => type === "period"); // a later one, such as when it was acquired, would mislead
+  const categories = values.filter((value) => value.type === "category" && shown(value)).slice(0, date ? 1 : 3);
+  return [...categories, ...(date && shown(date) ? [date] : [])].map(({ text }) => text).join(" · ") || id;
 }
 
 interface Props {

@@ -11,6 +11,10 @@ interface Props<Id> {
   children: ReactNode;
 }
 
+/** A ref for the current item of a row that scrolls sideways on a phone. */
+export const centred = (item: HTMLElement | null) =>
+  void item?.parentElement?.scrollTo({ left: item.offsetLeft - (innerWidth - item.offsetWidth) / 2 });
+
 export function Tabs<Id extends string>({ label, tabs, value, onChange, tools, children }: Props<Id>) {
   const prefix = useId();
 
@@ -32,6 +36,7 @@ export function Tabs<Id extends string>({ label, tabs, value, onChange, tools, c
               key={tab.id}
               id={prefix + tab.id}
               type="button"
+              ref={tab.id === value ? centred : undefined}
               role="tab"
               aria-selected={tab.id === value}
               tabIndex={tab.id === value ? 0 : -1}

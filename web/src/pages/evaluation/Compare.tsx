@@ -1,5 +1,6 @@
 import { graphql, useQuery } from "@/api/client";
 import type { Collection } from "@/api/workspace";
+import { Notice } from "@/ui";
 import { Bench, useRun } from "./Bench";
 import { ComparisonFields, Details, Summary } from "./Comparison";
 import { toneOf, Verdict } from "./parts";
@@ -32,6 +33,7 @@ export function Compare({ collection }: { collection: Collection }) {
   const [{ task, before, after, truth, edit }, options] = useRun(collection.id);
   const variables = { collection: collection.id, before: named(before, task), after: named(after, task, edit), truth };
   const query = useQuery(CompareQuery, variables, options);
+  const blind = edit && collection.fields.some(({ name, scheme }) => scheme === edit.scheme && name === truth.column);
   return (
     <Bench
       {...{ collection, query }}
@@ -46,6 +48,12 @@ export function Compare({ collection }: { collection: Collection }) {
         return (
           <>
             <Verdict {...{ title, tone }} report={{ name: `${collection.id}-comparison`, html: found.html }}>
+              {blind && (
+                <Notice tone="warning">
+                  The right answers come from a field that your edit affects, and the rankings may not use it. Choose
+                  another field, or judgements, to see what the edit does.
+                </Notice>
+              )}
               <Summary found={found} />
             </Verdict>
             <Details collection={collection.id} found={found} />

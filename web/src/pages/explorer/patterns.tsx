@@ -3,7 +3,7 @@
 import { graphql, useQuery } from "@/api/client";
 import { count, number } from "@/format";
 import { setParams, useParams } from "@/router";
-import { Loaded, Select, Swatch, seriesColour } from "@/ui";
+import { Loaded, Options, Select, Swatch, seriesColour } from "@/ui";
 import { type GraphNode, NodeFields } from "./steps";
 
 type Scope = { nodes?: string[]; within?: string[] };
@@ -41,11 +41,7 @@ export function CentralNodes({ scope, onPick }: { scope: Scope; onPick: (node: G
         value={measure}
         onChange={(event) => setParams({ measure: event.target.value }, { replace: true })}
       >
-        {Object.entries(MEASURES).map(([id, words]) => (
-          <option key={id} value={id}>
-            {words}
-          </option>
-        ))}
+        <Options of={MEASURES} />
       </Select>
       <Loaded query={query}>
         {({ centrality: { ranking, exact } }) => (

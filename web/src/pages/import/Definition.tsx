@@ -26,6 +26,17 @@ interface Props {
   onChange: (changed: Choices) => void;
 }
 
+export function CollectionName({ latest, choices, onChange, hint }: Omit<Props, "inferred"> & { hint?: string }) {
+  return (
+    <Input
+      hint={hint}
+      label="Name of the collection"
+      defaultValue={latest.collection}
+      onBlur={({ target }) => target.value !== (choices.name ?? latest.collection) && onChange({ name: target.value })}
+    />
+  );
+}
+
 export function Definition({ inferred, latest, choices, onChange }: Props) {
   const { schemes } = useWorkspace();
   const used = new Set(inferred.fields.flatMap(({ name, columns }) => [name, ...columns]));
@@ -44,13 +55,8 @@ export function Definition({ inferred, latest, choices, onChange }: Props) {
   return (
     <Panel title="How it will be read">
       <div className="import-names">
-        <Input
-          label="Name of the collection"
-          defaultValue={latest.collection}
-          onBlur={({ target }) =>
-            target.value !== (choices.name ?? latest.collection) && onChange({ name: target.value })
-          }
-        />
+        <CollectionName {...{ latest, choices, onChange }} />
+
         <Select label="Records are told apart by" value={id} onChange={({ target }) => onChange({ id: target.value })}>
           <Options of={[...latest.columns, "(row)"]} name={(name) => (name === "(row)" ? "Their row number" : name)} />
         </Select>

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { refresh } from "@/api/client";
 import { links, navigate } from "@/router";
 import { Button, Icon, Notice, toast } from "@/ui";
-import { Definition } from "./Definition";
+import { CollectionName, Definition } from "./Definition";
 import { Findings } from "./Findings";
 import { type Choices, type Progress, type Report, upload } from "./upload";
 
@@ -62,18 +62,23 @@ export default function Importer() {
   const { file, choices } = job.variables;
   const [inferred] = review.inferred.collections;
   const [latest] = review.latest.collections;
+  const onChange = (changed: Choices) => job.mutate({ file, choices: { ...choices, ...changed }, dryRun: true });
 
   return (
     <div className="stack" aria-busy={job.isPending}>
       <h2>Check {file.name} before it goes in</h2>
       <Findings report={review.latest} />
-      {/* Choices about columns would make the server read a file of steps or episodes as one of records. */}
-      {inferred && latest && !inferred.actions && !inferred.episodes && (
+      {inferred && latest && (
         <fieldset disabled={job.isPending}>
-          <Definition
-            {...{ inferred, latest, choices }}
-            onChange={(changed) => job.mutate({ file, choices: { ...choices, ...changed }, dryRun: true })}
-          />
+          {/* Choices about columns would make the server read a file of steps or episodes as one of records. */}
+          {inferred.actions || inferred.episodes ? (
+            <CollectionName
+              {...{ latest, choices, onChange }}
+              hint="To add to people who are already here, give the name of their collection."
+            />
+          ) : (
+            <Definition {...{ inferred, latest, choices, onChange }} />
+          )}
         </fieldset>
       )}
       <div className="import-actions stack">
