@@ -77,6 +77,8 @@ def read_numbers(cells: pl.Series, decimal: Mark | None) -> pl.Series:
     cells, decimal = cells.cast(pl.String), decimal or "."
     numbers = cells.cast(pl.Float64, strict=False)
     left = numbers.is_null() & cells.is_not_null()
+    if left.any():
+        left &= cells.str.contains("[0-9０-９]").fill_null(False)  # a column of words then needs none of the patterns
     if decimal == ",":
         left |= cells.str.contains(".", literal=True)
     if left.any():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinpath.cli.app import AsJson, app, opened
+from kinpath.cli.changes import Comment, Preview
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput
 from kinpath.settings import Settings
@@ -81,8 +82,8 @@ def repair(
     checks: Annotated[
         list[str] | None, typer.Option("--check", metavar="NAME", help="Make every repair that this check proposes.")
     ] = None,
-    preview: Annotated[bool, typer.Option("--preview", "--dry-run", help="Say what would change.")] = False,
-    comment: Annotated[str, typer.Option(help="Why, for the history.")] = "",
+    preview: Preview = False,
+    comment: Comment = "",
     as_json: AsJson = False,
 ) -> None:
     """Make repairs that `kinpath check` proposed, as one change that can be undone."""

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from kinpath.cli.app import AsJson, app, opened
+from kinpath.cli.changes import Comment
 from kinpath.cli.import_summary import show_import
 from kinpath.cli.terminal import progress_bar, say, show_json
 
@@ -26,7 +27,7 @@ def import_path(
             "only the edited cells of an exported spreadsheet are edits.",
         ),
     ] = None,
-    comment: Annotated[str, typer.Option(help="Why, for the history.")] = "",
+    comment: Comment = "",
     as_json: AsJson = False,
 ) -> None:
     """Import a file, or import it again to update by id."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 def sync(path: Path) -> None:
     """Wait until a file's bytes, or a folder's list of names, are on the disk."""
-    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder.
+    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder, and syncs only what is open for writing.
         return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

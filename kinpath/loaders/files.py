@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from kinpath.errors import BadFile
+from kinpath.graph.files import move_into_place
 from kinpath.settings import MEGABYTE, Settings
 
 
@@ -124,15 +125,7 @@ def atomic_write(path: Path | str) -> Iterator[BinaryIO]:
                 shutil.copymode(target, temporary)
             with gzip.GzipFile("", "wb", 6, file, mtime=0) if gzipped else nullcontext(file) as stream:
                 yield cast(BinaryIO, stream)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(target)
-        if os.name == "posix":  # the rename is durable only once its folder is
-            folder = os.open(target.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        move_into_place(temporary, target)
     except OSError as error:
         raise BadFile(f"Cannot write {path}: {error.strerror or error}. Check the folder and its free space.") from None
     finally:

@@ -87,7 +87,7 @@ def plan_with_episodes(
         notes.append(
             f"It no longer has {counts.missing:,} stored episodes ({some}), which stay unless you delete them."
         )
-    both = ChangeSet(people.changes.removed + changes.removed, people.changes.added + changes.added + after.grown)
+    both = people.changes + changes + ChangeSet(added=after.grown)
     return CollectionImport(both, report, (*people.notes, *(f"{episodes.name}: {note}" for note in notes)))
 
 

@@ -27,7 +27,7 @@ def kept_in_step(snapshot: Snapshot, changes: ChangeSet) -> ChangeSet:
         timed = steps.select(person="source", action="target", start=started(), end=in_days("end"))
         edges = NEXT.frame(summarised(successions(timed)).rename({"earlier": "source", "later": "target"}))
         moved = ChangeSet.between(held.only(NEXT), Graph({NEXT: edges}))
-        changes = ChangeSet(changes.removed + moved.removed, changes.added + moved.added)
+        changes += moved
     return changes
 
 

@@ -55,7 +55,7 @@ class Table:
         """The decimal mark for a column that has only numbers like `1.234`, or None if the file leaves it in doubt."""
         step = max(1, self.frame.height // 2000)
         sample = self.frame.gather_every(step)
-        shown = [shown_marks(cells) for cells in sample if _mostly_numbers(cells)]
+        shown = [marks for cells in sample if any(marks := shown_marks(cells)) and _mostly_numbers(cells)]
         point, comma = any(marks[0] for marks in shown), any(marks[1] for marks in shown)
         doubtful = "".join(marks[2] or "" for marks in shown)
         if self.delimiter in (",", None):  # here "1,2" is as likely a list as a number
