@@ -75,7 +75,7 @@ def evidence_in(tokens, phrases, members):
     """The shortlists of the texts `members`, as if they were a whole collection."""
     codes = members.astype(np.int32)[:, None]
     lists = Shortlists(tokens, phrases, codes, count_words(tokens, codes, np.ones(1, np.float32), stop_words=True))
-    return lists.entries, lists.evidence(slice(None))
+    return lists.entries, np.hstack([phrases.signals[lists.entries], lists.evidence(slice(None))])
 
 
 def fit_trees(entries, evidence, truth, weights):

@@ -25,6 +25,7 @@ QUERY = """query($search: String, $selected: [String!]) {
   suggested { text count } related { text count }
   documents { totalCount
     nodes { record { id title link } snippet desirability { value openness access relevance } } } } }"""
+EDIT = 'mutation($id: ID!, $cells: JSON!) { editRecord(collection: "many", id: $id, cells: $cells) { __typename } }'
 
 
 def same_subject(workspace, sections, queries):
@@ -135,13 +136,17 @@ def scale(folder, scratch, count):
 
             ask()
             print(f"Starting the server, to its first answer: {time.perf_counter() - started:.1f} s", flush=True)
-            searches, drills = [], []
+            searches, drills, edited = [], [], []
             for head, _ in chance.sample(pages, 100):
                 search = re.search(r"<h1>(.*)</h1>", head, re.DOTALL)[1]
                 taken, page = ask(search=search)
                 searches.append(taken)
                 drills += [ask(search=search, selected=[topic["text"]])[0] for topic in page["related"][:1]]
-        for name, times in (("Search", searches), ("Drill-down", drills)):
+            for number in range(min(count, 10)):
+                variables = {"id": f"{number}.html", "cells": {"text": f"A heron nests by steam engine {number}."}}
+                assert "errors" not in client.post("/graphql", json={"query": EDIT, "variables": variables}).json()
+                edited.append(ask(search="steam engine")[0])
+        for name, times in (("Search", searches), ("Drill-down", drills), ("Search after an edit", edited)):
             print(
                 f"{name}: median {statistics.median(times):.0f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.0f} ms"
             )

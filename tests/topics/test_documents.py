@@ -102,6 +102,10 @@ def test_bombs_are_refused():
         ("Creative Commons Attribution-NonCommercial-NoDerivatives 4.0", "CC BY-NC-ND"),
         ("https://creativecommons.org/publicdomain/zero/1.0/", "CC0"),
         ("CC BY-SA", "CC BY-SA"),
+        ("CC BY-NC4.0", "CC BY-NC"),
+        ("Creative Commons BY-ND", "CC BY-ND"),
+        ("Not public domain", None),
+        ("Not in copyright", None),
         ("ask the author", None),
     ],
 )

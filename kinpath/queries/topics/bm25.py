@@ -34,9 +34,7 @@ class Searcher:
 
     @cached_property
     def _lengths(self) -> Floats:
-        counts = self.counts
-        sums = np.concatenate([[0], np.cumsum(counts.values * self._telling[counts.columns], dtype=np.float64)])
-        return np.maximum(np.diff(sums[counts.offsets]), 1)
+        return np.maximum(self.counts.row_sums(self._telling), 1)
 
     @cached_property
     def _damping(self) -> Floats:

@@ -1,5 +1,6 @@
 """`desirability = openness * access * relevance`, as OERScout proposes. The tables are Kinpath's own."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -51,14 +52,14 @@ _FORMATS = {
 }
 _OTHER_LICENCES = {
     "CC0": r"\bcc ?(0|zero)\b|publicdomain zero",
-    "Public domain": r"(?<!not in the )\bpublic ?domain\b",
+    "Public domain": r"(?<!not in the )(?<!not in )(?<!\bnot )\bpublic ?domain\b",
     "GFDL": r"\bgfdl\b|gnu free documentation",
     "GPL": r"\b[al]?gpl|general public licen",
     "OGL": r"\bogl\b|open government licen",
     "Apache": r"\bapache\b",
     "BSD": r"\bbsd\b",
     "MIT": r"^mit$|\bmit licen|licenses mit\b",
-    "All rights reserved": r"all rights reserved|in copyright",
+    "All rights reserved": r"all rights reserved|(?<!\bnot )\bin copyright",
 }
 _COLUMNS = {"licence": ("licence", "license", "rights"), "format": ("format", "fileformat", "mediatype", "type")}
 
@@ -66,8 +67,8 @@ _COLUMNS = {"licence": ("licence", "license", "rights"), "format": ("format", "f
 def licence_named(text: str) -> str | None:
     """The entry of `OPENNESS` that a name, an abbreviation or a licence's address means."""
     said = " ".join(words(text.replace("_", " ")))
-    if re.search(r"\bcc ?by\b|creative ?commons (org licenses by|(licen[cs]e )?attribution)", said):
-        terms = {"-NC": r"\bnc\b|non ?commercial", "-ND": r"\bnd\b|no ?deriv", "-SA": r"\bsa\b|share ?alike"}
+    if re.search(r"\bcc ?by\d?\b|creative ?commons (org licenses |licen[cs]e )?(by\b|attribution)", said):
+        terms = {"-NC": r"\bnc\d?\b|non ?commercial", "-ND": r"\bnd\d?\b|no ?deriv", "-SA": r"\bsa\d?\b|share ?alike"}
         return ("CC BY" + "".join(term for term, sign in terms.items() if re.search(sign, said))).replace("ND-SA", "ND")
     return next((name for name, sign in _OTHER_LICENCES.items() if re.search(sign, said)), None)
 
@@ -76,6 +77,12 @@ def format_named(text: str) -> str | None:
     """The entry of `ACCESS` that a name, an extension or a media type means."""
     said = set(words(text))
     return next((name for name, signs in _FORMATS.items() if said.intersection(signs.split())), None)
+
+
+def _written(collection: Collection, column: str) -> pl.Series:
+    """One cell of each record as JSON. It is picked out, since parsing the records would read every long text too."""
+    key = pl.escape_regex(json.dumps(column, ensure_ascii=False))
+    return collection.records["cells"].str.extract(rf'[{{,] ?{key}: ?("(?:[^"\\]|\\.)*")')
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +100,11 @@ class Graded:
     def of(collection: Collection, what: str, named: Callable[[str], str | None], table: dict[str, float]) -> "Graded":
         shown = {"".join(words(column.replace("_", ""))): column for column in collection.shown_columns}
         column = next((shown[name] for name in _COLUMNS[what] if name in shown), None)
-        cells = collection.table([column])[column] if column else pl.repeat("", len(collection), eager=True)
-        distinct, places = encode(cells)
-        names = [*table, UNKNOWN]
-        codes = np.array([names.index(named(cell or "") or UNKNOWN) for cell in distinct], np.int32)[places]
+        distinct, places = encode(
+            _written(collection, column) if column else pl.repeat("", len(collection), eager=True)
+        )
+        names, cells = [*table, UNKNOWN], (json.loads(each) if each else "" for each in distinct)
+        codes = np.array([names.index(named(cell) or UNKNOWN) for cell in cells], np.int32)[places]
         return Graded(what, named, names, codes, np.array([*table.values(), IF_UNKNOWN[what]])[codes])
 
     def at(self, row: int) -> tuple[str, float | None]:

@@ -30,14 +30,15 @@ class TopicIndex:
 
     def __init__(self, collection: Collection) -> None:
         columns, title = text_columns(collection), collection.definition.title
-        parts = [column.values.corpus for column in columns if isinstance(column.values, Texts)]
-        firsts = np.cumsum([0, *(len(column.values.known) for column in columns)]).tolist()
-        codes = [column.codes + first for column, first in zip(columns, firsts, strict=False)]
+        # The largest goes first, so that its phrases keep their places, and their chances, whichever field is edited.
+        by_size = sorted(columns, key=lambda column: -len(column.values.members))
+        parts = [column.values.corpus for column in by_size if isinstance(column.values, Texts)]
+        firsts = np.cumsum([0, *(len(column.values.known) for column in by_size)]).tolist()
+        codes = [column.codes + firsts[by_size.index(column)] for column in columns]
         weights = [TITLE_WEIGHT if column.field.column == title else 1 for column in columns]
-        spoken = parts[0].tokens.get().languages
-        languages = [spoken[code] for code in codes[0].tolist()]
+        spoken = parts[by_size.index(columns[0])].tokens.get().languages
         if title and not any(title in column.field.columns for column in columns):  # it is searched all the same
-            parts.append(Corpus.of(collection.records["title"], languages))
+            parts.append(Corpus.of(collection.records["title"], [spoken[code] for code in columns[0].codes.tolist()]))
             codes.append(np.arange(len(collection)) + firsts[-1])
             weights.append(TITLE_WEIGHT)
         self._corpus, texts = Corpus.joined(parts), np.stack(codes, axis=1).astype(np.int32)
@@ -50,6 +51,7 @@ class TopicIndex:
         self.searcher = Searcher(self.tokens, counts)
         self.usability = Usability.of(collection)
         self._share = max(column.field.keyword_share for column in columns)
+        self._chances = self._corpus.chances[collection.whole]
         self._matrices: dict[KeywordRanking, Matrix] = {}
         self._ranking = threading.Lock()
 
@@ -58,8 +60,11 @@ class TopicIndex:
             with self._ranking:
                 if ranking not in self._matrices:
                     lists = Shortlists(self.tokens, self._corpus.phrases.get(), self.codes, self.searcher.counts)
-                    rank = learned if ranking is KeywordRanking.LEARNED else plain
-                    self._matrices[ranking] = rank(lists, self._share)
+                    self._matrices[ranking] = (
+                        learned(lists, self._share, self._chances)
+                        if ranking is KeywordRanking.LEARNED
+                        else plain(lists, self._share)
+                    )
         return self._matrices[ranking]
 
     def searched(self, text: str) -> list[int]:

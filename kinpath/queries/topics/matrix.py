@@ -7,19 +7,16 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from kinpath.kernels import Floats, Ints
-from kinpath.queries.topics.evidence import Shortlists, numbered
-from kinpath.queries.topics.model import Model, fitted
-from kinpath.queries.topics.phrases import COUNT, LINKED, LONGER, MOST_TOKENS, WORDS, Phrases
+from kinpath.kernels import Floats, Ints, kernel
+from kinpath.queries.topics.chances import Chances
+from kinpath.queries.topics.evidence import Shortlists
+from kinpath.queries.topics.model import Model
+from kinpath.queries.topics.phrases import MOST_TOKENS, Phrases, Weights
+from kinpath.queries.topics.signals import COUNT, LINKED, WORDS
 from kinpath.queries.topics.tokens import Keys, Places, Tokens
 from kinpath.queries.topics.words import Sparse
 
 FEWEST_KEYWORDS, MOST_KEYWORDS = 10, 30
-EMPHASIS = 1.5
-"""What an author's bold or stressed type adds to a phrase's log-odds. It is set, not fitted."""
-FRAGMENT = 1.0
-"""What a phrase loses if it only ever occurs inside a longer one."""
-_AT_ONCE = 200_000
 
 
 class KeywordRanking(StrEnum):
@@ -62,14 +59,11 @@ class Matrix:
         return examples
 
 
-def learned(lists: Shortlists, share: float) -> Matrix:
+def learned(lists: Shortlists, share: float, chances: Chances) -> Matrix:
     """A keyword's weight is the model's chance that an author would list it as a key term."""
-    parts = [slice(start, start + _AT_ONCE) for start in range(0, len(lists.entries), _AT_ONCE)]
-    odds = np.concatenate([np.empty(0), *(fitted().log_odds(lists.evidence(part)) for part in parts)])
-    odds += EMPHASIS * lists.emphasised() - FRAGMENT * (lists.phrases.signals[lists.entries, LONGER] == 255)
     terms = lists.phrases.totals[lists.codes].sum(axis=1)
     quotas = np.clip(np.ceil(share * terms), FEWEST_KEYWORDS, MOST_KEYWORDS)
-    return _best(lists, np.arange(len(odds)), 1 / (1 + np.exp(-odds)), quotas)
+    return _best(lists, chances.of(lists), quotas)
 
 
 def plain(lists: Shortlists, share: float) -> Matrix:
@@ -78,27 +72,58 @@ def plain(lists: Shortlists, share: float) -> Matrix:
     lists = Shortlists(lists.tokens, everything, lists.codes, lists.words)
     signals = everything.signals[lists.entries]
     kept = np.flatnonzero((signals[:, WORDS] <= 3) & (signals[:, LINKED] == 0))
-    pairs, first, same = np.unique(
-        lists.rows[kept] << 32 | lists.terms[1][kept], return_index=True, return_inverse=True
-    )
+    owners = np.searchsorted(lists.offsets, kept, side="right") - 1
+    pairs = owners << 32 | everything.terms[lists.entries[kept]]
+    pairs, first, same = np.unique(pairs, return_index=True, return_inverse=True)
     rows, terms, size = pairs >> 32, pairs & 0xFFFFFFFF, len(lists.codes)
     weights = np.bincount(same, signals[kept, COUNT]) * np.log(size / np.bincount(terms)[terms])
     lengths = np.sqrt(np.bincount(rows, weights**2, size))
     quotas = np.ceil(share * np.bincount(rows, minlength=size) - 1e-9)
-    return _best(lists, kept[first], weights / np.where(lengths > 0, lengths, 1)[rows], quotas)
+    scaled = np.full(len(lists.entries), -1, np.float32)
+    scaled[kept[first]] = weights / np.where(lengths > 0, lengths, 1)[rows]
+    return _best(lists, scaled, quotas)
 
 
-def _best(lists: Shortlists, listed: Places, weights: Floats, quotas: Floats) -> Matrix:
-    """Each record's best `quotas[row]` of the phrases `listed`. Ties go to the one that is higher on its list."""
-    frame = pl.DataFrame({"at": listed, "row": lists.rows[listed], "weight": weights.astype(np.float32)})
-    frame = frame.sort("row", "weight", "at", descending=[False, True, False])
-    at, rows, values = (frame[name].to_numpy() for name in ("at", "row", "weight"))
-    if lists.codes.shape[1] > 1:  # a phrase may be in two of a record's fields
-        once = pl.Series(rows << 32 | lists.terms[1][at]).is_first_distinct().to_numpy()
-        at, rows, values = at[once], rows[once], values[once]
-    bounds = np.arange(len(quotas) + 1)
-    kept = np.arange(len(rows)) - np.searchsorted(rows, bounds)[rows] < quotas[rows]
-    at, entries = at[kept], lists.entries[at[kept]]
-    keys, terms = numbered(lists.phrases.keys[entries])
-    matrix = Sparse(np.searchsorted(rows[kept], bounds), terms, values[kept], len(keys))
-    return Matrix(lists.tokens, keys, matrix, lists.starts[at], lists.phrases.places[entries, 1])
+def _best(lists: Shortlists, weights: Weights, quotas: Floats) -> Matrix:
+    phrases, terms = lists.phrases, lists.phrases.terms[lists.entries]
+    offsets, listed = _chosen(lists.offsets, terms, weights, quotas, len(phrases.keys))
+    terms, used = terms[listed], np.zeros(len(phrases.keys), np.bool_)
+    used[terms] = True
+    matrix = Sparse(offsets, (np.cumsum(used, dtype=np.int32) - 1)[terms], weights[listed], int(used.sum()))
+    spans = phrases.places[:, 1][lists.entries[listed]]
+    return Matrix(lists.tokens, phrases.keys[used], matrix, lists.starts(listed), spans)
+
+
+@kernel
+def _chosen(bounds: Places, terms: Ints, weights: Weights, quotas: Floats, count: int) -> tuple[Places, Places]:
+    """Each row's best `quotas[row]` entries that weigh 0 or more, each term once. Ties go to the earlier entry."""
+    offsets, chosen = np.zeros(len(bounds), np.int64), np.empty(len(terms), np.int64)
+    last_row, end, bits = np.full(count, -1, np.int32), 0, weights.view(np.int32)
+    for row in range(len(quotas)):
+        # The bits of a weight that is not negative sort as it does, so one integer holds both it and its place.
+        order = np.empty(bounds[row + 1] - bounds[row], np.int64)
+        for place in range(len(order)):
+            order[place] = -(np.int64(bits[bounds[row] + place]) << 31) + place
+        for key in _in_order(order):
+            entry = bounds[row] + (key & 0x7FFFFFFF)
+            if end - offsets[row] >= quotas[row] or weights[entry] < 0:
+                break
+            if last_row[terms[entry]] != row:
+                last_row[terms[entry]], chosen[end] = row, entry
+                end += 1
+        offsets[row + 1] = end
+    return offsets, chosen[:end]
+
+
+@kernel
+def _in_order(distinct: Places) -> Places:
+    """A short list is sorted by counting, which has no branch to mispredict."""
+    if len(distinct) > 256:
+        return np.sort(distinct)
+    ordered = np.empty_like(distinct)
+    for key in distinct:
+        smaller = 0
+        for other in range(len(distinct)):
+            smaller += distinct[other] < key
+        ordered[smaller] = key
+    return ordered

@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from kinpath.kernels import Ints, kernel
-from kinpath.queries.topics.phrases import SIGNALS, Weights
+from kinpath.queries.topics.phrases import Weights
+from kinpath.queries.topics.signals import SIGNALS
 from kinpath.queries.topics.tokens import Bytes
 
 FILE = Path(__file__).with_name("keyword_model.json")
 DEPTH = 5
-_BLOCK = 256
+_BLOCK = 1_088
+"""Not a power of two, or the rows of a block would compete for the same lines of the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +48,27 @@ def fitted() -> Model:
 
 @kernel
 def _sum_of_trees(evidence: Bytes, signals: Ints, thresholds: Bytes, leaves: Weights) -> Weights:
-    """Rows go down a tree a block at a time, so that the processor need not wait for one step to start the next."""
+    """A block of rows is put to every question of a level at once, which the processor does dozens at a time."""
     sums = np.zeros(len(evidence), np.float32)
-    nodes = np.empty(_BLOCK, np.uint32)
+    block = np.zeros((evidence.shape[1], _BLOCK), np.uint8)
+    nodes, turns = np.empty(_BLOCK, np.uint8), np.empty(_BLOCK, np.uint8)
     for first in range(0, len(evidence), _BLOCK):
-        block, totals = evidence[first : first + _BLOCK], sums[first : first + _BLOCK]
+        rows, totals = evidence[first : first + _BLOCK], sums[first : first + _BLOCK]
+        for row in range(len(rows)):
+            for signal in range(len(block)):
+                block[signal, row] = rows[row, signal]
         for tree in range(len(leaves)):
-            asks, limits, values = signals[tree], thresholds[tree], leaves[tree]
             nodes[:] = 0
-            for _ in range(DEPTH):
-                for row in range(len(block)):
-                    node = nodes[row]
-                    nodes[row] = 2 * node + 1 + (block[row, np.uint32(asks[node])] > limits[node])
-            for row in range(len(block)):
-                totals[row] += values[np.uint32(nodes[row] - len(asks))]
+            for level in range(DEPTH):
+                turns[:] = 0
+                for place in range(1 << level):
+                    node, here = (1 << level) - 1 + place, np.uint8(place)
+                    asked, limit = np.uint32(signals[tree, node]), thresholds[tree, node]
+                    if limit < 255:
+                        for row in range(len(nodes)):
+                            turns[row] |= np.uint8((nodes[row] == here) & (block[asked, row] > limit))
+                for row in range(len(nodes)):
+                    nodes[row] = 2 * nodes[row] + turns[row]
+            for row in range(len(rows)):
+                totals[row] += leaves[tree, nodes[row]]
     return sums

@@ -14,8 +14,9 @@ from kinpath.queries.similarity.scoring import score_typed
 from kinpath.queries.snapshot import Snapshot
 from kinpath.queries.topics.bm25 import best_rows
 from kinpath.queries.topics.index import TopicIndex, index_of, text_columns
-from kinpath.queries.topics.phrases import MOST_TOKENS, MOST_WORDS, phrase_key
+from kinpath.queries.topics.phrases import MOST_TOKENS, phrase_key
 from kinpath.queries.topics.results import Topic
+from kinpath.queries.topics.signals import MOST_WORDS
 from kinpath.queries.topics.tokens import Tokens
 from kinpath.taxonomies.scheme import Scheme
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from kinpath.kernels import Ints
 from kinpath.queries.language import stem
+from kinpath.queries.topics.chunks import chunked, expanded
 from kinpath.queries.topics.wordlists import LANGUAGES, MARK, MARKS, NUMBER, STOP, WORD, kinds_of_words
 from kinpath.words import folded
 
@@ -49,7 +50,7 @@ _ENDINGS = [
 ]
 _BY_ENDING = {ending: rank for rank, endings in enumerate(_ENDINGS) for ending in endings}
 _STEMMED = frozenset(code for code, name in LANGUAGES.items() if name in Stemmer.algorithms())
-_BATCH_BYTES = 8_000_000
+_BATCH_BYTES = 24_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,20 +75,23 @@ class Tokens:
         known: dict[tuple[str, str], int] = {}
         sizes, streams = [np.zeros(1, np.int64)], [np.empty(0, np.int32)]
         for start, end in zip([0, *ends], ends, strict=False):
-            pieces = texts[start:end].str.extract_all(TOKEN)
-            sizes.append(pieces.list.len().to_numpy().astype(np.int64))
+            names, own = np.unique(np.array(languages[start:end], np.str_), return_inverse=True)
+            chunks, spoken, stream, bounds = chunked(texts[start:end], own.astype(np.int32))
+            pieces = chunks.str.extract_all(TOKEN)
+            lengths = pieces.list.len().to_numpy().astype(np.int64)
             flat = pieces.explode().drop_nulls()
             distinct = flat.unique(maintain_order=True)
             places = flat.cast(pl.Enum(distinct)).to_physical().to_numpy()
-            names, own = np.unique(np.array(languages[start:end], np.str_), return_inverse=True)
-            pairs = np.repeat(own, sizes[-1]) * len(distinct) + places
+            pairs = np.repeat(spoken.astype(np.int64), lengths) * len(distinct) + places
             numbers, spelled, tags = np.zeros(len(names) * len(distinct), np.int32), distinct.to_list(), names.tolist()
             used = np.flatnonzero(np.bincount(pairs, minlength=len(numbers)))
             numbers[used] = [
                 known.setdefault((spelled[pair % len(spelled)], tags[pair // len(spelled)]), len(known))
                 for pair in used.tolist()
             ]
-            streams.append(numbers[pairs])
+            whole, counts = expanded(stream, bounds, np.cumsum(np.append(0, lengths), dtype=np.int32), numbers[pairs])
+            streams.append(whole)
+            sizes.append(counts)
         read = [read_word(*pair) for pair in known]
         return Tokens(
             np.cumsum(np.concatenate(sizes)),
@@ -105,7 +109,9 @@ class Tokens:
         spellings = np.cumsum([0, *(len(part.keys) for part in parts)]).tolist()
         return Tokens(
             np.cumsum(np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])),
-            np.concatenate([part.stream + first for part, first in zip(parts, spellings, strict=False)]),
+            np.concatenate(
+                [part.stream + first if first else part.stream for part, first in zip(parts, spellings, strict=False)]
+            ),
             pl.concat([part.spellings for part in parts], rechunk=True),
             np.concatenate([part.keys for part in parts]),
             np.concatenate([part.traits for part in parts]),

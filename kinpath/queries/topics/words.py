@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kinpath.kernels import Ints, kernel
+from kinpath.kernels import Floats, Ints, Mask, kernel
 from kinpath.queries.topics.phrases import Weights
-from kinpath.queries.topics.tokens import CAPITAL, KIND, SHAPE, Bytes, Places, Tokens
-from kinpath.queries.topics.wordlists import COMMA, DEFINES, END, HEADING, LINE, THE, VERB_AHEAD, WORD, A
+from kinpath.queries.topics.tokens import KIND, Bytes, Places, Tokens
+from kinpath.queries.topics.wordlists import COMMA, DEFINES, HEADING, LINE
 
 TITLE_WEIGHT = 2
 """A word of the title counts as this many words of the text."""
-USES, ENDS_PHRASE, STARTS_PHRASE, AFTER_ARTICLE, AS_VERB, CAPITALISED, TAKES_OBJECT, HABITS = range(8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,10 @@ class Sparse:
         offsets = np.concatenate([[0], np.cumsum(self.column_sizes)])
         return Sparse(offsets, *_transpose(self.offsets, self.columns, self.values, offsets), len(self.sizes))
 
+    def row_sums(self, counted: Mask) -> Floats:
+        """Over the columns that are `counted`."""
+        return _row_sums(self.offsets, self.columns, self.values, counted)
+
     def entries(self, rows: Ints | Places) -> tuple[Places, Places]:
         """Each entry of each of `rows`: the row's place in `rows`, and the entry's place in `columns`."""
         sizes = self.sizes[rows]
@@ -52,19 +56,11 @@ def count_words(tokens: Tokens, codes: Ints, weights: Weights, *, stop_words: bo
     """The stems of each row of `codes`, whose texts count `weights` times each. Stems are places in `tokens.stems`."""
     keys, stems = tokens.stems
     kinds = tokens.traits[:, KIND]
-    counted = np.where(kinds < COMMA if stop_words else kinds <= DEFINES, stems, -1).astype(np.int32)
-    room = int(np.diff(tokens.offsets)[codes].sum())
+    counted = np.where(kinds < COMMA if stop_words else kinds <= DEFINES, stems, len(keys)).astype(np.uint32)
+    room = int(np.diff(tokens.offsets)[codes].sum()) + 1
     offsets, columns, values = np.zeros(len(codes) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
-    _count(tokens.offsets, tokens.stream, tokens.traits, counted, codes, weights, offsets, columns, values)
+    _count(tokens.offsets, tokens.stream, tokens.traits, counted, len(keys), codes, weights, offsets, columns, values)
     return Sparse(offsets, columns[: offsets[-1]].copy(), values[: offsets[-1]].copy(), len(keys))
-
-
-def habits(tokens: Tokens, codes: Ints) -> Ints:
-    """For each stem, how often it is used in the texts `codes` in ways that tell a noun from a verb or a name."""
-    keys, stems = tokens.stems
-    found = np.zeros((len(keys), HABITS), np.int32)
-    _habits(tokens.offsets, tokens.stream, tokens.traits, stems, codes, found)
-    return found
 
 
 @kernel
@@ -72,14 +68,17 @@ def _count(
     bounds: Places,
     stream: Ints,
     traits: Bytes,
-    stems: Ints,
+    stems: NDArray[np.uint32],
+    uncounted: int,
     codes: Ints,
     weights: Weights,
     offsets: Places,
     columns: Ints,
     values: Weights,
 ) -> None:
-    entry_of = np.full(len(stems), -1, np.int64)
+    """Whether a word is new to its row cannot be predicted, so the inner loop has no branch."""
+    tally = np.zeros(uncounted + 1, np.float32)
+    tally[uncounted] = 1
     entries = 0
     for row in range(len(codes)):
         for part in range(len(weights)):
@@ -89,34 +88,24 @@ def _count(
                 while title < len(text) and traits[text[title], KIND] != LINE:
                     title += 1
             for at in range(len(text)):
-                stem = stems[text[at]]
-                if stem >= 0:
-                    if entry_of[stem] < offsets[row]:
-                        entry_of[stem] = entries
-                        columns[entries] = stem
-                        values[entries] = 0
-                        entries += 1
-                    values[entry_of[stem]] += TITLE_WEIGHT if at < title else weights[part]
+                stem = stems[np.uint32(text[at])]
+                columns[np.uint64(entries)] = stem
+                entries += tally[stem] == 0
+                tally[stem] += np.float32(TITLE_WEIGHT) if at < title else weights[part]
+        for entry in range(offsets[row], entries):
+            values[entry], tally[columns[entry]] = tally[columns[entry]], 0
         offsets[row + 1] = entries
 
 
 @kernel
-def _habits(bounds: Places, stream: Ints, traits: Bytes, stems: Ints, codes: Ints, found: Ints) -> None:
-    for code in codes:
-        before = LINE
-        for at in range(bounds[code], bounds[code + 1]):
-            kind = traits[stream[at], KIND]
-            if kind == WORD:
-                after = traits[stream[at + 1], KIND] if at + 1 < bounds[code + 1] else LINE
-                stem = stems[stream[at]]
-                found[stem, USES] += 1
-                found[stem, ENDS_PHRASE] += after >= COMMA
-                found[stem, STARTS_PHRASE] += after == WORD
-                found[stem, AFTER_ARTICLE] += A <= before <= THE
-                found[stem, AS_VERB] += before == VERB_AHEAD
-                found[stem, CAPITALISED] += before < END and traits[stream[at], SHAPE] & CAPITAL > 0
-                found[stem, TAKES_OBJECT] += A <= after <= THE
-            before = kind
+def _row_sums(offsets: Places, columns: Ints, values: Weights, counted: Mask) -> Floats:
+    sums = np.zeros(len(offsets) - 1)
+    for row in range(len(sums)):
+        total = 0.0
+        for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            total += values[entry] * counted[np.uint32(columns[entry])]
+        sums[row] = total
+    return sums
 
 
 @kernel
