@@ -132,21 +132,16 @@ def test_exploring(service):
         assert 2 * len(one & other) <= min(len(one), len(other))
     swapped = best(service, DRIVER, swap=Swap(ids(plans[0]), "placement"))
     assert set(ids(plans[0])) - set(ids(swapped)) == {"placement"} and len(swapped.steps) == len(plans[0].steps)
-    points = service.budget_trade_off("clients", diagnosis=DRIVER, budgets=[0, 10, 60, 130, 300], max_steps=9)
+    points = service.budget_trade_off("clients", diagnosis=DRIVER, budgets=[0, 10, 60, 130, 300])
     gains = [point.pathway.relevance for point in points[1:]]
     assert points[0].pathway is None and gains == sorted(set(gains))
-    points = service.budget_trade_off("clients", diagnosis=DRIVER)
-    assert all(it.pathway.cost <= it.budget for it in points)
-    assert (points[-1].budget, staged(points[-1].pathway)) == (plans[0].cost, staged(plans[0]))
+    assert all(it.pathway.cost <= it.budget for it in service.budget_trade_off("clients", diagnosis=DRIVER))
 
 
-def test_a_budget_that_the_plan_already_keeps_changes_nothing(service):
+def test_a_budget_buys_all_that_it_can_unless_the_length_is_held(service):
     plan = best(service, DRIVER)
-    for budget in (plan.cost, 10_000):
-        kept = best(service, DRIVER, budget=budget)
-        assert staged(kept) == staged(plan)
-        assert [(it.at_most, it.default) for it in kept.bounds if it.name == "max_steps"] == [(len(plan.steps), True)]
-    assert len(best(service, DRIVER, budget=10_000, max_steps=7).steps) == 7 > len(plan.steps)
+    assert best(service, DRIVER, budget=10_000).relevance > plan.relevance
+    assert staged(best(service, DRIVER, budget=10_000, max_steps=len(plan.steps))) == staged(plan)
 
 
 def test_outcomes_add_up_to_a_hundred(workspace, tmp_path):

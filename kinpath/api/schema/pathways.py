@@ -29,7 +29,7 @@ _CLIENT = {
 _BRIEF = {
     "budget": "The most that the steps may cost. The default comes from similar people.",
     "max_distance": "The most that the distances from step to step may add up to. Likewise.",
-    "max_steps": "The most steps. The default is the length most likely to match what the client does.",
+    "max_steps": "The most steps. With no budget, the default is the length most likely to match what the client does.",
     "relevance_floor": "The least relevance of a step that nobody asked for.",
     "require": "Actions to take: pinned steps.",
     "exclude": "Actions to leave out: dropped steps.",
@@ -80,7 +80,7 @@ def recommend_pathways(
     return workspace.recommend_pathways(**_passed(locals()))
 
 
-@query(cost=SLOW, budgets="By default, eight up to `budget` or to what the best pathway costs.", **_CLIENT, **_BRIEF)
+@query(cost=SLOW, budgets="By default, eight up to `budget` or to twice the usual one.", **_CLIENT, **_BRIEF)
 def budget_trade_off(
     workspace: Workspace,
     collection: ID,

@@ -64,8 +64,10 @@ class Posed:
                 most = (self.constraints.max_steps or 0) * 5 // 4 + 1
                 posed = self if most < len(self.open) else posed
                 return replace(posed, constraints=replace(self.constraints, max_steps=most))
-            case "relevance_floor":
-                return replace(posed, constraints=replace(self.constraints, relevance_floor=0))
+            case "relevance_floor":  # the least that fits is then put forward, so that nothing is padding
+                unbounded = self.constraints.max_steps is None
+                loosened = replace(self.constraints, relevance_floor=0, max_steps=self.constraints.max_steps or 1)
+                return replace(posed, constraints=loosened, defaults=posed.defaults + ("max_steps",) * unbounded)
         return None
 
 
@@ -100,17 +102,18 @@ def pose(case: Case, brief: Brief) -> Posed:
     reach = max(reach, outlook.span(hopeful, support, distances))
     budget += float(evidence.costs[list(forced)].sum())
     reach += move * len(forced) if forced else 0
-    if brief.max_steps is None:
+    steps = None if brief.max_steps is None else int(number("max_steps", brief.max_steps, least=1, most=1e9))
+    if brief.budget is not None or steps is not None:  # the adviser has set the size, and no default may shrink it
+        budget = math.inf if brief.budget is None else number("budget", brief.budget)
+        fitting = np.cumsum(np.sort(evidence.costs[hopeful >= floor])) <= budget
+        reach = max(reach, move * (min(int(fitting.sum()) + len(forced), steps or len(open)) or 1))
+    else:
         steps = len(_with_prerequisites(forced.union(ranked[:length].tolist()), needs))
-    else:  # the adviser has set the length, and no default may shrink it
-        steps, budget = int(number("max_steps", brief.max_steps, least=1, most=1e9)), math.inf
-        reach = max(reach, move * (min(int((hopeful >= floor).sum()) + len(forced), steps) or 1))
-    budget = budget if brief.budget is None else number("budget", brief.budget)
     limits = [_limit(it, evidence, open) for it in brief.limits]
     if start is not None and start == end:
         limits.append(Limit("steps, since one action is both first and last", np.ones(len(open)), at_most=1))
     if brief.swap:
-        limits.append(Limit("steps in a swap", np.ones(len(open)), at_least=steps))
+        limits.append(Limit("steps in a swap", np.ones(len(open)), at_least=steps or 0))
     square = np.ix_(open, open)
     constraints = Constraints(
         required=sorted(place[it] for it in required),
@@ -138,7 +141,7 @@ def pose(case: Case, brief: Brief) -> Posed:
         forced=tuple(place[it] for it in sorted(forced)),
         time_limit=brief.time_limit,
         method=brief.solver,
-        defaults=tuple(name for name in rules if getattr(brief, name) is None),
+        defaults=tuple(name for name in rules if getattr(brief, name) is None and (name != "max_steps" or steps)),
     )
 
 

@@ -1,6 +1,5 @@
 """Solving for a client's pathways, and laying each out with its reasons."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -71,15 +70,11 @@ def _further(posed: Posed, found: Sequence[Solution], count: int, settings: Sett
 
 
 def budget_trade_off(case: Case, brief: Brief, budgets: Sequence[float], settings: Settings) -> tuple[TradeOff, ...]:
-    """With no `budgets`, they rise evenly to the brief's budget, or to what the best pathway costs without one."""
+    """With no `budgets`, they rise evenly to the brief's budget, or to twice the usual one."""
     if not (budgets := [number("Each budget", budget) for budget in budgets]):
-        if brief.budget is None or brief.budget == math.inf:
-            unbounded = replace(brief, budget=math.inf, time_limit=brief.time_limit / _BUDGETS)
-            most = solved(case, unbounded, 1, settings)[1][0].cost
-        else:
-            most = number("budget", brief.budget)
-        lesser = (float(f"{most * step / _BUDGETS:.3g}") for step in range(1, _BUDGETS))
-        budgets = sorted({*lesser, most})
+        usual = pose(case, replace(brief, max_steps=None))
+        most = min(usual.budget * (2 if brief.budget is None else 1), float(usual.cost.sum()))
+        budgets = sorted({float(f"{most * (step + 1) / _BUDGETS:.3g}") for step in range(_BUDGETS)})
     posed = pose(case, replace(brief, budget=max(budgets)))
     solutions = trade_off(**posed.arguments, budgets=budgets, settings=settings)
     points = []
