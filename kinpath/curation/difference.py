@@ -27,12 +27,23 @@ from kinpath.graph.schema import (
     split_key,
 )
 from kinpath.queries.snapshot import Snapshot
-from kinpath.taxonomies.model import STAND_IN
+from kinpath.taxonomies.model import DEFAULT_COSTS, STAND_IN
 
 MOST_LISTED = 100
 """Of concepts, and of records. The counts cover them all."""
 Verb = Literal["added", "changed", "removed"]
 _LINK_WORDS = {"BROADER": "parent", "RELATED": "related to", "REPLACED_BY": "replaced by"}
+_COST_WORDS = {
+    "broader": "cost of a step up",
+    "narrower": "cost of a step down",
+    "related": "cost of a step to a related concept",
+    "mapping": "cost of a step to another scheme",
+    "shared_child": "cost of turning at a shared child",
+    "depth_scaling": "steps cost less deeper in the tree",
+    "density": "steps cost more in crowded branches",
+    "walk_mappings": "walks may pass through other schemes",
+}
+_USUAL_COSTS: Facts = {("cost", name): cost for name, cost in DEFAULT_COSTS.given().items()}
 _UNCOUNTED = "IN_SCHEME", "IN_COLLECTION", "FOLLOWED", "NEXT"
 
 
@@ -154,6 +165,8 @@ class _Describer:
         for each in keys:
             was, now = before.get(each, {}), after.get(each, {})
             verb: Verb = "changed" if (EXISTS in was) == (EXISTS in now) else "added" if EXISTS in now else "removed"
+            if node is SCHEME and verb == "changed":
+                was, now = _USUAL_COSTS | was, _USUAL_COSTS | now
             within, id = split_key(each) if "/" in each else (each, each)
             title = (now | was).get(("title",)) or self._title(within, id) if node is RECORD else None
             label = self._label(each) if node is CONCEPT else title or id
@@ -216,7 +229,9 @@ class _Describer:
                 return f"step {action!r}", value
             case ("statements",):
                 return "other RDF statements", f"{len(value):,} characters"
-        return f"cost of {name[1]}" if name[0] == "cost" else name[-1], _plain(value)
+            case "cost", which:
+                return _COST_WORDS[which], _plain(value).removesuffix(".0")
+        return name[-1], _plain(value)
 
     def _label(self, concept: str) -> str:
         scheme, id = split_key(concept)

@@ -22,7 +22,14 @@ from kinpath.errors import BadInput, KinpathError, unknown
 from kinpath.graph.plans import Plan
 from kinpath.graph.schema import BROADER, MAPS_TO, RELATED, REPLACED_BY
 from kinpath.queries.snapshot import Snapshot
-from kinpath.taxonomies.model import LABEL_KINDS, ConceptMapping, NoteKind, SchemeContent, SchemeDefinition
+from kinpath.taxonomies.model import (
+    DEFAULT_COSTS,
+    LABEL_KINDS,
+    ConceptMapping,
+    NoteKind,
+    SchemeContent,
+    SchemeDefinition,
+)
 
 KIND = "edit_scheme"
 MOST_SUMMARISED = 3
@@ -78,7 +85,9 @@ def _configure(editor: Editor, edit: edits.ConfigureScheme) -> str:
 def _set_costs(editor: Editor, edit: edits.SetCosts) -> str:
     wanted = Sheet(definition_facts(replace(SchemeDefinition(), costs=edit.costs))).named("cost")
     for name in {*wanted, *editor.scheme.named("cost")}:
-        editor.scheme.edit(name, wanted.get(name))
+        # A form sends every cost, and the defaults that it only repeats are no edit.
+        if name in editor.scheme.facts or wanted[name] != getattr(DEFAULT_COSTS, name[1]):
+            editor.scheme.edit(name, wanted.get(name))
     return "Set the scheme's costs"
 
 

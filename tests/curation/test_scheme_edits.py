@@ -10,7 +10,7 @@ from kinpath.errors import BadInput, Conflict, Cycle, Forbidden, NotFound, OverL
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.plans import Plan
 from kinpath.graph.schema import ACTION, ACTION_CLASSIFIED_AS
-from kinpath.taxonomies.model import ConceptMapping, Link
+from kinpath.taxonomies.model import DEFAULT_COSTS, ConceptMapping, Link
 from tests.curation.mines import FILES, concept, concepts_of, held, parents, same, scheme, unmatched_of
 
 
@@ -220,3 +220,20 @@ def test_on_tate_a_merge_preview_counts_the_records_of_the_file(tate, shared_dat
     (records,) = (tally for tally in change.difference.tallies if tally.kind == "record")
     assert records.changed == subjects.list.contains(second).sum() <= change.impact.record_count
     assert change.impact.shifts
+
+
+def test_only_the_cost_that_changes_is_listed(workspace):
+    def alterations(costs):
+        return [
+            str(it)
+            for item in workspace.edit_scheme("new", [e.SetCosts(costs)]).difference.items
+            for it in item.alterations
+        ]
+
+    workspace.edit_scheme("new", [e.CreateScheme()])
+    assert alterations(Costs(related=0.4).over(DEFAULT_COSTS)) == ["cost of a step to a related concept: 1 → 0.4"]
+    assert workspace._whole().scheme("new").definition.costs == Costs(related=0.4)
+    assert alterations(Costs(density=True)) == [
+        "steps cost more in crowded branches: no → yes",
+        "cost of a step to a related concept: 0.4 → 1",
+    ]
