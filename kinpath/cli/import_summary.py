@@ -64,13 +64,17 @@ def _show_collection(it: "CollectionReport") -> None:
     counts = _counts(added=it.added, updated=it.updated, unchanged=it.unchanged)
     access = "public" if it.public else "private"
     say(f"Collection {it.collection} ({access}; ids from {it.id_column}): records {counts}.")
-    show_table(
-        ["field", "type", "column", "weight", "read", "missing", "unreadable"],
-        [
-            (one.name, one.type, ", ".join(one.columns), f"{one.weight:g}", one.read, one.missing, one.unreadable)
-            for one in it.fields
-        ],
-    )
+    if it.samples:
+        show_table(
+            ["field", "type", "column", "weight", "read", "missing", "unreadable"],
+            [
+                (one.name, one.type, ", ".join(one.columns), f"{one.weight:g}", one.read, one.missing, one.unreadable)
+                for one in it.fields
+            ],
+        )
+        for what, source in ("Images", it.image), ("Links", it.link):
+            if source:
+                say(f"{what} come from {source}.")
     if episodes := it.episodes:
         counts = _counts(added=episodes.added, updated=episodes.updated, unchanged=episodes.unchanged)
         say(f"Episodes {counts}" + (f"; {episodes.deleted:,} deleted." if episodes.deleted else "."))

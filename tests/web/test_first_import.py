@@ -37,6 +37,9 @@ def test_dropping_in_a_file_reviewing_it_and_seeing_matches_by_place(visit):
 
     choose("views.csv", TABLE)
     expect(page.get_by_role("region", name="Unreadable cells")).to_contain_text("the day after")
+    fields = page.get_by_role("region", name="Fields")
+    expect(fields).to_contain_text("<i>View 0</i> · <i>View 1</i> · <i>View 2</i>")
+    expect(fields.get_by_role("row").filter(has_text="images.invalid/0.jpg")).to_contain_text("The records’ images")
     page.get_by_label("Compare kind as").select_option("keywords")
     visit.check_looks("review")
     assert visit.server.graphql("{ collections { id } }") == {"collections": []}

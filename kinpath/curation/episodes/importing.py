@@ -63,9 +63,8 @@ def plan_with_episodes(
     changes = between(file.name, old, held, layout, after.episodes)
 
     added = wanted.join(held, "id", "anti").height
-    unchanged = after.episodes.join(merge.missing, "id", "anti").join(
-        earlier, _columns(layout), "semi", nulls_equal=True
-    )
+    in_file = after.episodes.join(merge.missing, "id", "anti")
+    unchanged = in_file.join(earlier, _columns(layout), "semi", nulls_equal=True)
     counts = EpisodeReport(
         added=added,
         updated=merge.episodes.height - added - unchanged.height,
@@ -80,7 +79,7 @@ def plan_with_episodes(
         conflict_count=people.report.conflict_count + len(merge.conflicts),
         conflicts=(*people.report.conflicts, *merge.conflicts)[: settings.max_listed],
     )
-    report = _with_problems(report, pl.concat([episodes.problems, strangers]), after.episodes, layout, settings)
+    report = _with_problems(report, pl.concat([episodes.problems, strangers]), in_file, layout, settings)
     notes = [note for note in episodes.notes if episodes.name != file.table.name or note not in file.table.notes]
     if counts.missing and not delete_missing:
         some = ", ".join(merge.missing["id"].sort().head(5))

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from kinpath.curation.importing.merging import merged
-from kinpath.curation.importing.reading import field_reports, unmatched_terms
+from kinpath.curation.importing.people import stands_in
+from kinpath.curation.importing.reading import column_samples, field_reports, unmatched_terms
 from kinpath.curation.importing.reports import CollectionReport
 from kinpath.curation.importing.settling import settled, unsettled
 from kinpath.curation.records.belongings import belongings
 from kinpath.curation.records.rows import Stored, collection_node, rewritten
+from kinpath.curation.stored import among
 from kinpath.errors import BadFile
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import DELETED_RECORD, RECORD, RECORD_TABLES, key
@@ -84,14 +86,19 @@ def plan_collection_import(
     added = records.join(stored.rows[RECORD], on="id", how="anti").height
     touched = pl.concat([side[it][it.identity[0]] for side in (changes.removed, changes.added) for it in RECORD_TABLES])
     updated = (key(name, "") + ids).is_in(touched.unique().implode()).sum() if RECORD in stored.rows else added
-    fields, unreadable = field_reports(definition, table, most)
-    unmatched_count, unmatched = unmatched_terms(definition, after.unmatched, snapshot.schemes, most)
+    of_records = not stands_in(file.table)
+    fields, unreadable = field_reports(definition, table, most) if of_records else ([], [])
+    terms = {field: it.filter(among("id", ids)) for field, it in after.unmatched.items() if of_records}
+    unmatched_count, unmatched = unmatched_terms(definition, terms, snapshot.schemes, most)
     report = CollectionReport(
         collection=name,
         id_column=definition.id,
         title_column=definition.title,
+        image=definition.image,
+        link=definition.link,
         public=definition.public,
         columns=definition.columns,
+        samples=column_samples(table) if of_records else (),
         added=added,
         updated=int(updated) - added,
         unchanged=len(ids) - int(deleted.sum()) - int(updated),

@@ -7,6 +7,8 @@ from kinpath.graph.schema import RECORD
 from kinpath.loaders.tables import Table
 from kinpath.queries.collection import Collection
 
+_NO_ROW = 0
+
 
 def people_table(name: str, existing: Collection | None, id_column: str, ids: pl.Series) -> Table:
     """What stands in for a file of people when there is none: the stored records, then those `ids` that are new."""
@@ -16,7 +18,12 @@ def people_table(name: str, existing: Collection | None, id_column: str, ids: pl
         id_column = existing.definition.id if len(existing) else id_column
         new = new.filter(~new.is_in(existing.ids.implode()))
     frame = pl.concat([frame, new.to_frame(id_column)], how="diagonal")
-    return Table(name, frame, pl.repeat(0, frame.height, eager=True))
+    return Table(name, frame, pl.repeat(_NO_ROW, frame.height, eager=True))
+
+
+def stands_in(table: Table) -> bool:
+    """Whether it is a `people_table`, whose cells are no part of the file being imported."""
+    return bool((table.rows.head(1) == _NO_ROW).any())
 
 
 def ids_after(existing: Collection | None, changes: ChangeSet) -> pl.Series:

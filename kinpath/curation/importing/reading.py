@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
-from kinpath.curation.importing.reports import CollectionReport, FieldReport, UnmatchedTerm, UnreadableCell
+from kinpath.curation.importing.reports import (
+    CollectionReport,
+    ColumnSample,
+    FieldReport,
+    UnmatchedTerm,
+    UnreadableCell,
+)
 from kinpath.loaders.records.terms import resolution
 from kinpath.loaders.tables import Table
 from kinpath.queries.definition import Definition
@@ -14,6 +21,21 @@ from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.similarity.fields.terms import TermField
 from kinpath.queries.similarity.fields.values import encode
 from kinpath.words import caseless
+
+SAMPLES = 3
+_SAMPLED_CELLS = 1_000
+_LONGEST_SAMPLE = 80
+
+
+def column_samples(table: Table) -> tuple[ColumnSample, ...]:
+    def sample(cells: pl.Series) -> ColumnSample:
+        start = cells.head(_SAMPLED_CELLS)
+        filled = cells.drop_nulls().head(_SAMPLED_CELLS) if start.has_nulls() else start
+        texts = [" ".join(text.split()) for text in islice(dict.fromkeys(filled.to_list()), SAMPLES)]
+        cut = (text if len(text) <= _LONGEST_SAMPLE else f"{text[: _LONGEST_SAMPLE - 1]}…" for text in texts)
+        return ColumnSample(cells.name, tuple(cut))
+
+    return tuple(map(sample, table.frame))
 
 
 def field_reports(definition: Definition, table: Table, most: int) -> tuple[list[FieldReport], list[UnreadableCell]]:

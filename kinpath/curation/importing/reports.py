@@ -20,6 +20,13 @@ class FieldReport:
 
 
 @dataclass(frozen=True)
+class ColumnSample:
+    column: str
+    values: tuple[str, ...]
+    """The first few that differ, each cut short if it is long."""
+
+
+@dataclass(frozen=True)
 class UnreadableCell:
     row: int
     column: str
@@ -64,8 +71,13 @@ class CollectionReport:
     collection: str
     id_column: str
     title_column: str | None
+    image: str | None
+    link: str | None
+    """Like `image`, a column or a template such as `https://example.org/{id}`."""
     public: bool
     columns: tuple[str, ...]
+    samples: tuple[ColumnSample, ...]
+    """For each column of the file of records."""
     added: int
     updated: int
     unchanged: int

@@ -37,6 +37,17 @@ export function CollectionName({ latest, choices, onChange, hint }: Omit<Props, 
   );
 }
 
+/** The columns behind one field, each with what it was taken for and its first values. */
+function Columns({ names, report }: { names: string[]; report: CollectionReport }) {
+  return names.map((name) => (
+    <div key={name} className="import-column">
+      {name} {name === report.image && <span className="chip">The records’ images</span>}
+      {name === report.link && <span className="chip">The records’ links</span>}
+      <p className="small muted">{report.samples.find(({ column }) => column === name)?.values.join(" · ")}</p>
+    </div>
+  ));
+}
+
 export function Definition({ inferred, latest, choices, onChange }: Props) {
   const { schemes } = useWorkspace();
   const used = new Set(inferred.fields.flatMap(({ name, columns }) => [name, ...columns]));
@@ -78,7 +89,7 @@ export function Definition({ inferred, latest, choices, onChange }: Props) {
         rows={rows}
         rowKey={({ name }) => name}
         columns={[
-          { title: "Column", cell: ({ columns }) => columns.join(", ") },
+          { title: "Column, and its first values", cell: ({ columns }) => <Columns names={columns} report={latest} /> },
           {
             title: "Compare it as",
             cell: ({ name, columns, read }) => {

@@ -15,8 +15,11 @@ export interface CollectionReport {
   collection: string;
   idColumn: string;
   titleColumn: string | null;
+  image: string | null;
+  link: string | null;
   public: boolean;
   columns: string[];
+  samples: { column: string; values: string[] }[];
   added: number;
   updated: number;
   unchanged: number;
