@@ -56,7 +56,7 @@ class Settings:
     max_evaluation_queries: int = _setting(10_000, "The most queries, or rated pairs, in one evaluation.")
     max_evaluation_depth: int = _setting(1_000, "The most results ranked for each query of an evaluation.")
     max_evaluation_seconds: int = _setting(120, "The longest that an evaluation may run, for anyone but the owner.")
-    max_study_megabytes: int = _setting(10, "The largest table of a study sent over GraphQL, after decompression.")
+    max_study_megabytes: int = _setting(10, "The largest table of a study or of ratings over GraphQL, decompressed.")
     max_pooled: int = _setting(5_000, "The most results to pool for judging: queries times rankings times depth.")
     max_page: int = _setting(200, "The most items on one page of results.")
     max_body_kilobytes: int = _setting(1024, "The largest GraphQL request.")

@@ -82,6 +82,17 @@ class Rating:
     rating: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class RatingsFile:
+    """A table with a row for each rated pair. Its columns are named here if they are not called just that."""
+
+    name: str
+    data: bytes
+    first: str | None = None
+    second: str | None = None
+    rating: str | None = None
+
+
 @dataclass(frozen=True)
 class Participant:
     id: str

@@ -1,6 +1,8 @@
 """Reading ratings and participants from tables."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +10,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from kinpath.errors import BadFile, OverLimit
-from kinpath.evaluation.requests import Participant, Rating, StudyFile
+from kinpath.evaluation.requests import Participant, Rating, RatingsFile, StudyFile
 from kinpath.loaders.tables import Table, read_table
 from kinpath.numerals import read_column
 from kinpath.queries.similarity.fields.base import NO_VALUE
@@ -25,10 +27,25 @@ _USUAL_NAMES = {
 }
 
 
-def read_ratings(path: Path | str, settings: Settings | None = None) -> list[Rating]:
-    """From a table with the columns `first`, `second` and `rating`. A row with no rating is skipped."""
-    table, (first, second, rating) = _read(path, settings, first=None, second=None, rating=None)
-    rows = zip(_texts(table, first), _texts(table, second), _numbers(table, rating), strict=True)
+def read_ratings(
+    path: Path | str,
+    settings: Settings | None = None,
+    *,
+    first: str | None = None,
+    second: str | None = None,
+    rating: str | None = None,
+) -> list[Rating]:
+    """From a table with the columns `first`, `second` and `rating`, or just three. A row with no rating is skipped."""
+    table, columns = _read(path, settings, first=first, second=second, rating=rating)
+    headers = table.frame.columns
+    in_place = all(
+        table.column(name) == header for name, header in zip(columns, headers, strict=False) if table.has(name)
+    )
+    if len(headers) == len(columns) and in_place and not (first or second or rating):
+        if not any(map(str.isalpha, headers[-1])):
+            raise BadFile(f"{table.name} starts with a rating. Put a row above it that says: first, second, rating.")
+        columns = headers
+    rows = zip(_texts(table, columns[0]), _texts(table, columns[1]), _numbers(table, columns[2]), strict=True)
     return [Rating(one, other, value) for one, other, value in rows if value is not None]
 
 
@@ -49,17 +66,27 @@ def read_participants(
     return list(map(Participant, ids, groups, _numbers(table, columns[2]), _numbers(table, columns[3])))
 
 
+def ratings_in(file: RatingsFile, settings: Settings) -> list[Rating]:
+    with _received(file, settings) as (path, limits):
+        return read_ratings(path, limits, first=file.first, second=file.second, rating=file.rating)
+
+
 def participants_in(file: StudyFile, settings: Settings) -> list[Participant]:
-    """From the bytes of a table that anyone with a token may send, so under a far lower limit than an import's."""
+    with _received(file, settings) as (path, limits):
+        return read_participants(
+            path, limits, participant=file.participant, group=file.group, before=file.before, after=file.after
+        )
+
+
+@contextmanager
+def _received(file: RatingsFile | StudyFile, settings: Settings) -> Iterator[tuple[Path, Settings]]:
+    """The bytes of a table that anyone with a token may send, and so a far lower limit than an import's."""
     most = settings.max_study_megabytes
-    limits = replace(settings, max_file_megabytes=most, max_table_cells=most * MEGABYTE // 10)
     with TemporaryDirectory() as folder:
         path = Path(folder, re.sub(r"[^\w .()-]", "_", file.name).strip(" .")[-60:] or "table.csv")
         path.write_bytes(file.data)
         try:
-            return read_participants(
-                path, limits, participant=file.participant, group=file.group, before=file.before, after=file.after
-            )
+            yield path, replace(settings, max_file_megabytes=most, max_table_cells=most * MEGABYTE // 10)
         except OverLimit:
             limit = variable("max_study_megabytes")
             raise OverLimit(f"{path.name} holds more than the {most:,} MB that {limit} allows.") from None

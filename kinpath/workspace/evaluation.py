@@ -13,9 +13,9 @@ from kinpath.evaluation import judgements, learning, rankers, ratings
 from kinpath.evaluation.judgements import Judgement
 from kinpath.evaluation.learning import Learned
 from kinpath.evaluation.measures import USUAL
-from kinpath.evaluation.requests import Participant, Ranking, Rating, StudyFile, Task, Truth
+from kinpath.evaluation.requests import Participant, Ranking, Rating, RatingsFile, StudyFile, Task, Truth
 from kinpath.evaluation.results import Comparison, Evaluation, compared
-from kinpath.evaluation.sheets import participants_in
+from kinpath.evaluation.sheets import participants_in, ratings_in
 from kinpath.evaluation.studies import Study, analyse_study
 from kinpath.evaluation.trec import TrecFiles
 from kinpath.evaluation.truth import Exam, exam_for
@@ -101,7 +101,7 @@ class EvaluationCalls(SimilarityCalls):
     def evaluate_closeness(
         self,
         scheme: str,
-        pairs: Sequence[Rating],
+        pairs: Sequence[Rating] | RatingsFile,
         ranking: Ranking = _PLAIN,
         *,
         collection: str | None = None,
@@ -113,7 +113,7 @@ class EvaluationCalls(SimilarityCalls):
     def compare_closeness(
         self,
         scheme: str,
-        pairs: Sequence[Rating],
+        pairs: Sequence[Rating] | RatingsFile,
         before: Ranking,
         after: Ranking,
         *,
@@ -180,9 +180,15 @@ class EvaluationCalls(SimilarityCalls):
         return exam, [rankers.evaluated(it.name, exam, [it] * count, measures, depth, progress) for it in made]
 
     def _correlations(
-        self, scheme: str, pairs: Sequence[Rating], rankings: dict[str, Ranking], usage: str | None, progress: Progress
+        self,
+        scheme: str,
+        given: Sequence[Rating] | RatingsFile,
+        rankings: dict[str, Ranking],
+        usage: str | None,
+        progress: Progress,
     ) -> list[Evaluation]:
         self.principal.require(Role.VIEWER, "evaluate closeness")
+        pairs = ratings_in(given, self.settings) if isinstance(given, RatingsFile) else given
         self.settings.enforce("max_evaluation_queries", len(pairs), f"A list of {len(pairs):,} rated pairs")
         progress, walkers = self._timed(progress), []
         for name, ranking in rankings.items():

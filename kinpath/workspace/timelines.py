@@ -16,6 +16,7 @@ from kinpath.queries.similarity.profiles import over_profile
 from kinpath.queries.similarity.ranking import check_options, rank
 from kinpath.queries.similarity.scoring import by_field
 from kinpath.queries.timelines import analysis, futures
+from kinpath.queries.timelines.categories import EpisodeCategory, categories_used
 from kinpath.queries.timelines.episodes import Typed
 from kinpath.queries.timelines.layout import TIMELINE
 from kinpath.queries.timelines.options import Metric, TimelineOptions
@@ -101,6 +102,10 @@ class TimelineCalls(Door):
         """The schemes that episodes of this category draw on, or else that all do. None if there are no timelines."""
         column = self._collection(collection).timeline
         return schemes_for(column.field.layout, column.schemes, category) if column else None
+
+    def episode_categories(self, collection: str) -> tuple[EpisodeCategory, ...]:
+        """The categories that some record has an episode in or under, the commonest first."""
+        return categories_used(self._collection(collection))
 
     def is_left_out(self, collection: str, record: str) -> bool:
         people = self._collection(collection)

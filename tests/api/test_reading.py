@@ -1,6 +1,7 @@
 """GraphQL gives the answers that Python gives."""
 
 import pickle
+from base64 import b64encode
 
 import pytest
 
@@ -154,3 +155,44 @@ def test_a_mistake_has_a_code_and_a_remedy(unchanging, arguments, code, said):
     error = unchanging.error(f'{{ similar(collection: "photos", {arguments}) {{ nodes {{ id }} }} }}')
     assert (error["extensions"]["code"], error["path"]) == (code, ["similar"])
     assert said in error["message"]
+
+
+def test_a_collection_lists_the_categories_of_the_episodes_that_the_caller_sees(unchanging):
+    def used(collection, role=None):
+        query = "query ($id: ID!) { collection(id: $id) { episodeCategories { label recordCount } } }"
+        found = unchanging.data(query, role=role, id=collection)["collection"]["episodeCategories"]
+        return {each["label"].lower(): each["recordCount"] for each in found}
+
+    public, whole = used("photos"), used("photos", "admin")
+    assert (public["travel"], whole["travel"]) == (2, 3)
+    assert whole.keys() - public.keys() == {"canary loan"}
+    assert "work" in used("clients", "admin").keys() - whole.keys()
+    assert used("notes", "admin") == {}
+
+
+def test_ratings_come_as_a_list_or_as_a_file(unchanging):
+    query = """query ($ratings: [RatingInput!], $table: RatingsTable) {
+        evaluateCloseness(scheme: "subject", ratings: $ratings, table: $table) { queryCount scores { low high } }
+        compareCloseness(scheme: "subject", ratings: $ratings, table: $table, after: {}) { difference { after } } }"""
+
+    def table(text, **columns):
+        return {"fileName": "rated.csv", "base64": b64encode(text.encode()).decode(), **columns}
+
+    def refusal(role="viewer", **given):
+        return unchanging.post(query, role=role, **given)["errors"][0]["message"]
+
+    pairs = [("coal", "slate", 9), ("coal", "fishing", 2), ("coal", "music", 4), ("mining", "slate", 8)]
+    listed = [dict(zip(("first", "second", "rating"), pair, strict=True)) for pair in pairs]
+    expected = unchanging.data(query, role="viewer", ratings=listed)
+    rows = "".join(f"{one};{other};{rating},5\n" for one, other, rating in pairs)
+    turned = "".join(f"{rating},{one},{other}\n" for one, other, rating in pairs)
+    for file in (
+        table(f"One;Other;How close\n{rows}"),
+        table(f"rating,first,second\n{turned}"),
+        table(f"mark,a,b\n{turned}", first="a", second="b", rating="mark"),
+    ):
+        assert unchanging.data(query, role="viewer", table=file) == expected
+    assert "starts with a rating" in refusal(table=table(rows))
+    assert "either" in refusal()
+    assert "either" in refusal(ratings=listed, table=table(rows))
+    assert "token" in refusal(None, table=table(rows))

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -140,7 +141,7 @@ def test_an_edit_is_tried_from_its_preview_and_then_made(visit):
     assert f"from {before:.3f} to {after:.3f}" in promised
 
 
-def test_closeness_is_set_against_pasted_ratings(visit):
+def test_closeness_is_set_against_pasted_or_uploaded_ratings(visit):
     others = {"1.612": 9.5, "1.61": 8, "1.622": 6, "1.63": 5, "1.51": 2, "1.122": 4, "2.71": 3}
     ask = """query ($to: ID!, $by: Measure) {
         closeness(scheme: "shic", from: "1.611", to: $to, measure: $by) { value } }"""
@@ -153,7 +154,7 @@ def test_closeness_is_set_against_pasted_ratings(visit):
     result = page.get_by_role("region", name="Result")
     page.get_by_label("Rated pairs").fill("Football,Cricket,9\nFootball,Parks,high")
     click(page, "Compare")
-    expect(result).to_contain_text("Row 2, “Football | Parks | high”")
+    expect(result).to_contain_text("'high' in row 3 of the column 'rating' is not a number")
 
     rows = [f"Bands and choirs\t{other}\t{str(rating).replace('.', ',')}" for other, rating in others.items()]
     page.get_by_label("Rated pairs").fill("\n".join(["One\tOther\tRating", *rows, "", "Parks\tPit, deep\t1"]))
@@ -164,7 +165,14 @@ def test_closeness_is_set_against_pasted_ratings(visit):
     page.get_by_role("group", name="after").get_by_label("Measured by").select_option("HOPS")
     click(page, "Compare")
     expect(result).to_contain_text(f"from {correlation('TRAVERSAL'):.3f} to {correlation('HOPS'):.3f}")
-    visit.check_accessible()
+    visit.check_looks("ratings")
+
+    text = "\n".join(["first,second,rating", *(f"1.611,{other},{-rating}" for other, rating in others.items())])
+    file = {"name": "reversed.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label("Table of ratings").set_input_files(file)
+    click(page, "Compare")
+    expect(result).to_contain_text(re.compile(f"from .{correlation('TRAVERSAL'):.3f} to .{correlation('HOPS'):.3f}"))
+    visit.check_looks("ratings-file")
 
 
 def test_the_public_is_asked_to_sign_in(visit):

@@ -8,6 +8,7 @@ from kinpath.api.declare import COSTLY, ID, JSON, accept, expose, field, json_ob
 from kinpath.curation.outcome import Change
 from kinpath.queries.overview import CollectionOutline
 from kinpath.queries.records import Record
+from kinpath.queries.timelines.categories import EpisodeCategory
 from kinpath.queries.timelines.selecting import EpisodeSchemes
 from kinpath.queries.timelines.values import Class, Episode, EpisodeInput, State
 from kinpath.workspace import Workspace
@@ -65,6 +66,19 @@ expose(
     primary=(ID | None, "The scheme of its first classification. Null if it has none."),
     secondary=(ID | None, "The scheme of its second classification. Null if it has none."),
 )
+expose(
+    EpisodeCategory,
+    "A category that a collection's episodes use.",
+    id="The concept's id.",
+    label="What it is called.",
+    record_count="How many records have an episode in it or under it.",
+)
+
+
+@field(CollectionOutline, cost=COSTLY)
+def episode_categories(collection: CollectionOutline, workspace: Workspace) -> Sequence[EpisodeCategory]:
+    """The categories that a record that the caller can see has an episode in or under, the commonest first."""
+    return workspace.episode_categories(collection.id)
 
 
 @field(CollectionOutline, category="By id, code or label. Left out, you get the schemes that every episode draws on.")

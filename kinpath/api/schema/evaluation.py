@@ -9,7 +9,7 @@ from kinpath.api.schema.judging import RankingInput, ranking_from
 from kinpath.errors import BadInput
 from kinpath.evaluation.learning import Learned
 from kinpath.evaluation.measures import USUAL
-from kinpath.evaluation.requests import Participant, Rating, StudyFile, Truth
+from kinpath.evaluation.requests import Participant, Rating, RatingsFile, StudyFile, Truth
 from kinpath.evaluation.results import Comparison, Evaluation
 from kinpath.evaluation.studies import Study
 from kinpath.evaluation.trec import TrecFiles
@@ -17,28 +17,56 @@ from kinpath.workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)
-class StudyTable:
+class _Table:
     file_name: str
     base64: str
+
+    def data(self) -> bytes:
+        try:
+            return b64decode(self.base64, validate=True)
+        except ValueError:
+            raise BadInput(f"The content of {self.file_name!r} is not base64. Encode the file's bytes.") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatingsTable(_Table):
+    first: str | None = None
+    second: str | None = None
+    rating: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyTable(_Table):
     participant: str | None = None
     group: str | None = None
     before: str | None = None
     after: str | None = None
 
     def decoded(self) -> StudyFile:
-        try:
-            data = b64decode(self.base64, validate=True)
-        except ValueError:
-            raise BadInput(f"The content of {self.file_name!r} is not base64. Encode the file's bytes.") from None
         columns = {"participant": self.participant, "group": self.group, "before": self.before, "after": self.after}
-        return StudyFile(name=self.file_name, data=data, **columns)
+        return StudyFile(name=self.file_name, data=self.data(), **columns)
 
 
+def _rated(ratings: Sequence[Rating] | None, table: RatingsTable | None) -> Sequence[Rating] | RatingsFile:
+    if (ratings is None) == (table is None):
+        raise BadInput("Give either `ratings` or a `table`.")
+    if table is None:
+        return ratings or ()
+    columns = {"first": table.first, "second": table.second, "rating": table.rating}
+    return RatingsFile(name=table.file_name, data=table.data(), **columns)
+
+
+_FILE = {"file_name": "Its name, whose ending gives the format.", "base64": "Its bytes."}
+accept(
+    RatingsTable,
+    "A file with a row for each rated pair. If it has just three columns, they may be called anything.",
+    **_FILE,
+    **{name: f"That column's name, if not `{name}`." for name in ("first", "second", "rating")},
+)
 accept(
     StudyTable,
     "A file with a row for each participant, in any format that a table can be imported from.",
-    file_name="Its name, whose ending gives the format.",
-    base64="Its bytes.",
+    **_FILE,
     **{name: f"That column's name, if not `{name}`." for name in ("participant", "group", "before", "after")},
 )
 accept(
@@ -78,7 +106,11 @@ _TRUTH = "By default, the stored judgements."
 _MEASURES = f"By trec_eval's names. By default: {', '.join(USUAL)}."
 _DEPTH = "How many results to rank for each query: by default 100, or as many as a measure needs."
 _TWO = {"before": "The ranking to compare with. By default, the collection's own.", "after": "The ranking to try."}
-_RATED = {"ratings": "People's ratings.", "collection": "For a profile, or for a measure that needs concepts' usage."}
+_RATED = {
+    "ratings": "People's ratings. Or give a `table`.",
+    "table": "A file that lists them.",
+    "collection": "For a profile, or for a measure that needs concepts' usage.",
+}
 _LEARNING = {
     "start": f"The ranking to improve on. {_RANKING}",
     "truth": _TRUTH,
@@ -153,26 +185,28 @@ def trec_files(
 def evaluate_closeness(
     workspace: Workspace,
     scheme: ID,
-    ratings: Sequence[Rating],
+    ratings: Sequence[Rating] | None = None,
+    table: RatingsTable | None = None,
     ranking: RankingInput | None = None,
     collection: ID | None = None,
 ) -> Evaluation:
     """Spearman's correlation of closeness with people's ratings. Needs a token."""
-    return workspace.evaluate_closeness(scheme, ratings, ranking_from(ranking), collection=collection)
+    return workspace.evaluate_closeness(scheme, _rated(ratings, table), ranking_from(ranking), collection=collection)
 
 
 @query(cost=SLOW, **_RATED, **_TWO)
 def compare_closeness(
     workspace: Workspace,
     scheme: ID,
-    ratings: Sequence[Rating],
     after: RankingInput,
+    ratings: Sequence[Rating] | None = None,
+    table: RatingsTable | None = None,
     before: RankingInput | None = None,
     collection: ID | None = None,
 ) -> Comparison:
     """Which of two measures, sets of costs or states of a scheme agrees better with ratings. Needs a token."""
     old, new = ranking_from(before), ranking_from(after)
-    return workspace.compare_closeness(scheme, ratings, old, new, collection=collection)
+    return workspace.compare_closeness(scheme, _rated(ratings, table), old, new, collection=collection)
 
 
 @query(

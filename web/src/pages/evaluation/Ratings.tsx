@@ -2,20 +2,20 @@
 import { useState } from "react";
 import { graphql, type ResultOf, useQuery, type VariablesOf } from "@/api/client";
 import { count, number, percent } from "@/format";
-import { Empty, ErrorState, Loaded, Panel, Table, TextArea } from "@/ui";
+import { Empty, Input, Loaded, Panel, Removable, Table, TextArea, toastError } from "@/ui";
 import { useUnsaved } from "@/unsaved";
 import { useUses } from "../schemes/concept";
 import { ClosenessChoice } from "./ClosenessChoice";
 import { Layout } from "./Layout";
 import { IntervalPlot, Notes, toneOf, Verdict } from "./parts";
-import { readRatings } from "./pasted";
 import { type Ranking, useSetup } from "./setup";
+import { asTable, pastedRatings } from "./tables";
 import { chance, fixed, interval, TestFields } from "./words";
 
 const RatingsQuery = graphql(
   `
-  query AgainstRatings($scheme: ID!, $ratings: [RatingInput!]!, $before: RankingInput, $after: RankingInput!, $collection: ID) {
-    compareCloseness(scheme: $scheme, ratings: $ratings, before: $before, after: $after, collection: $collection) {
+  query AgainstRatings($scheme: ID!, $table: RatingsTable!, $before: RankingInput, $after: RankingInput!, $collection: ID) {
+    compareCloseness(scheme: $scheme, table: $table, before: $before, after: $after, collection: $collection) {
       html difference { ...Test } moved { query before after } after { queryCount notes scores { low high } }
     }
   }
@@ -28,35 +28,45 @@ const ANSWERS = {
   bad: "“After” agrees less well with the ratings",
   unclear: "There is no clear difference",
 };
-const BLANK = { text: "", before: {} as Ranking, after: {} as Ranking };
+const BLANK = { text: "", file: undefined as File | undefined, before: {} as Ranking, after: {} as Ranking };
 
 export function Ratings({ scheme }: { scheme: string }) {
   const [{ edit }] = useSetup();
   const collection = useUses(scheme)[0]?.collection;
   const [form, setForm] = useUnsaved(`ratings/${scheme}`, BLANK);
-  const [run, setRun] = useState<{ form: typeof form; asked?: VariablesOf<typeof RatingsQuery>; error?: Error }>();
+  const [run, setRun] = useState<{ form: typeof form; asked: VariablesOf<typeof RatingsQuery> }>();
 
-  function onSubmit() {
+  async function compare() {
     const before = { ...form.before, name: "before" };
     const after = { ...form.after, ...(edit?.scheme === scheme && edit), name: "after" };
-    try {
-      setRun({ form, asked: { scheme, collection, before, after, ratings: readRatings(form.text) } });
-    } catch (error) {
-      setRun({ form, error: error as Error });
-    }
+    const table = await asTable(form.file ?? pastedRatings(form.text));
+    setRun({ form, asked: { scheme, collection, before, after, table } });
   }
 
   const inputs = (
     <>
-      <TextArea
-        label="Rated pairs"
-        hint="Paste three columns from a spreadsheet: a concept, another, and how close people find them, on any scale where more is closer. They are not stored."
-        required
-        rows={6}
-        wrap="off"
-        value={form.text}
-        onChange={({ target }) => setForm({ ...form, text: target.value })}
-      />
+      {form.file ? (
+        <div>
+          <Removable onRemove={() => setForm({ ...form, file: undefined })}>{form.file.name}</Removable>
+        </div>
+      ) : (
+        <>
+          <Input
+            type="file"
+            label="Table of ratings"
+            hint="CSV or Excel, with three columns: a concept, another, and how close people find them, on any scale where more is closer. It is not stored."
+            onChange={({ target }) => setForm({ ...form, file: target.files?.[0] })}
+          />
+          <TextArea
+            label="Or paste the rated pairs"
+            required
+            rows={4}
+            wrap="off"
+            value={form.text}
+            onChange={({ target }) => setForm({ ...form, text: target.value })}
+          />
+        </>
+      )}
       {(["before", "after"] as const).map((side) => (
         <fieldset key={side}>
           <legend className="eyebrow">{side}</legend>
@@ -66,9 +76,13 @@ export function Ratings({ scheme }: { scheme: string }) {
     </>
   );
   return (
-    <Layout {...{ inputs, onSubmit }} action="Compare" outdated={run && run.form !== form}>
-      {run?.error && <ErrorState error={run.error} />}
-      {run?.asked && <Result asked={run.asked} />}
+    <Layout
+      inputs={inputs}
+      onSubmit={() => compare().catch(toastError)}
+      action="Compare"
+      outdated={run && run.form !== form}
+    >
+      {run && <Result asked={run.asked} />}
       {!run && (
         <Empty icon="tree" title="Does closeness agree with people?">
           Ask people to rate pairs of concepts, named by label, code or id. You will see how well the scheme agrees with

@@ -4,6 +4,7 @@ import { number, percent } from "@/format";
 import { Button, Empty, Input, Loaded, Panel, Table, toastError } from "@/ui";
 import { Layout } from "./Layout";
 import { IntervalPlot, Notes, TestFigures, toneOf, Verdict } from "./parts";
+import { asTable } from "./tables";
 import { chance, fixed, interval, signed, TestFields } from "./words";
 
 const StudyQuery = graphql(
@@ -26,15 +27,6 @@ const INVENTED = `participant,group,before,after
 1,control,52,58\n2,control,61,63\n3,control,47,55\n4,control,58,57\n5,control,66,73\n6,control,50,54
 7,guided,55,68\n8,guided,49,57\n9,guided,63,79\n10,guided,58,64\n11,guided,45,60\n12,guided,60,71`;
 
-function base64(file: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-}
-
 /** The table is about people, so it stays out of the URL. */
 export function Study() {
   const [asked, setAsked] = useState<Asked>();
@@ -44,7 +36,7 @@ export function Study() {
     const text = (name: string) => String(form.get(name)).trim() || undefined;
     const columns = Object.fromEntries(Object.keys(COLUMNS).map((name) => [name, text(name)]));
     const maximum = text("maximum");
-    const table = { fileName: file.name, base64: await base64(file), ...columns };
+    const table = { ...(await asTable(file)), ...columns };
     setAsked({ table, control: text("control"), maximum: maximum ? Number(maximum) : undefined });
   }
 

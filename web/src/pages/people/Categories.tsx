@@ -1,32 +1,23 @@
-import { useQueries } from "@tanstack/react-query";
 import { useState } from "react";
 import { useOutline } from "@/advising/concepts";
-import { graphql, queryOptions } from "@/api/client";
-import { useFields } from "@/api/workspace";
+import { graphql, useQuery } from "@/api/client";
 import { titled } from "@/format";
 import { toggled } from "@/lists";
 import { Button, Checkbox } from "@/ui";
 import { useEpisodeSchemes } from "./classes";
 import type { Search } from "./queries";
 
-const UseQuery = graphql(`
-  query CategoryUse($collection: ID!, $field: String!, $concept: ID!) {
-    collection(id: $collection) { records(where: [{ field: $field, concept: $concept }], first: 1) { totalCount } }
-  }
+const UsedQuery = graphql(`
+  query CategoriesUsed($collection: ID!) { collection(id: $collection) { episodeCategories { id } } }
 `);
 
 /** The categories that someone in the collection has, since collections share one scheme of them. Null if it is large. */
 function useUsed(collection: string) {
   const outline = useOutline(useEpisodeSchemes(collection)?.category);
-  const field = useFields(collection).find(({ type }) => type === "timeline")?.name ?? "";
-  const uses = useQueries({
-    queries: (outline ?? []).map(({ id }) => ({
-      ...queryOptions(UseQuery, { collection, field, concept: id }),
-      meta: { shown: false },
-    })),
-  });
-  if (uses.some(({ isPending }) => isPending)) return [];
-  return outline?.filter((_, place) => uses[place]?.data?.collection?.records.totalCount !== 0) ?? null;
+  const { data, isPending } = useQuery(UsedQuery, { collection }, { keep: false, shown: false });
+  const used = data?.collection?.episodeCategories;
+  if (isPending) return [];
+  return outline?.filter(({ id }) => used?.some((each) => each.id === id) ?? true) ?? null;
 }
 
 interface CategoriesProps {
