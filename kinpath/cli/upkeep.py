@@ -1,4 +1,4 @@
-"""`kinpath backup`, `restore`, `cypher`, `erase` and `token`."""
+"""`kinpath backup`, `restore`, `cypher`, `delete-collection`, `erase` and `token`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinpath.cli.app import AsJson, CollectionName, app, opened
+from kinpath.cli.changes import Comment, Preview, show_change
 from kinpath.cli.terminal import note, progress_bar, say, show_json, show_table
 
 if TYPE_CHECKING:
     from kinpath.graph.backup import Backup
 
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 tokens = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make, list and revoke the API's tokens.")
 app.add_typer(tokens, name="token")
 
@@ -53,11 +55,35 @@ def cypher(statement: str, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def erase(
+def delete_collection(
     collection: CollectionName,
-    id: str,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
+    preview: Preview = False,
+    comment: Comment = "",
+    as_json: AsJson = False,
 ) -> None:
+    """Remove a collection, and the concepts made from its values alone. This can be undone."""
+    with opened() as workspace:
+        seen = None
+        if not (yes or preview):
+            seen = workspace.revision
+            note(f"{workspace.delete_collection(collection, preview=True).difference.headline}.")
+            note("Its profiles, judgements and tokens' grants go for good once another collection takes its name.")
+            typer.confirm(f"Delete the collection {collection!r}?", abort=True, err=True)
+        with progress_bar() as progress:
+            change = workspace.delete_collection(
+                collection, expected_revision=seen, preview=preview, comment=comment, progress=progress
+            )
+        if as_json:
+            return show_change(change, preview=preview, as_json=True)
+        say(
+            f"{'Preview' if preview else f'Revision {change.revision}'}: {change.summary}\n{change.difference.headline}"
+        )
+    return None if preview else note(f"It stays in the history. To bring it back: kinpath undo {change.revision}")
+
+
+@app.command()
+def erase(collection: CollectionName, id: str, yes: Yes = False) -> None:
     """Remove a person from the graph, its history and its files, for good."""
     if not yes:
         typer.confirm(f"Erase {id!r} from {collection!r}? This cannot be undone", abort=True, err=True)

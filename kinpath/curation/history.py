@@ -10,9 +10,10 @@ import polars as pl
 
 from kinpath.access import Principal, Role
 from kinpath.curation import editing
+from kinpath.curation.collections.lives import Lives
 from kinpath.curation.difference import Difference, difference, without_bookkeeping
 from kinpath.curation.stored import stored
-from kinpath.curation.visibility import owner_of, sight, visible_changes
+from kinpath.curation.visibility import made_from_values, owner_of, sight, visible_changes, without_gone
 from kinpath.errors import BadInput, NotFound
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import CONCEPT, EPISODE, RECORD, SCHEME, TABLES, Edges, Table, key
@@ -125,7 +126,23 @@ class History:
 
     def _visible(self, revision: int, subject: Subject, tables: Sequence[Table]) -> ChangeSet:
         changes = self.changes(revision, subject, tables)
+        if changes and not self.principal.sees_everything and self.lives.endings:
+            made = [rows for ending, rows in self._gone_with.items() if ending >= revision]
+            changes = without_gone(changes, self.lives.gone(self.entries[revision]), made)
         return changes and visible_changes(changes, self.principal, self.snapshot)
+
+    @cached_property
+    def lives(self) -> Lives:
+        return Lives(self.entries.values())
+
+    @cached_property
+    def _gone_with(self) -> dict[int, Graph]:
+        """By the revision that removed a collection, the schemes and concepts that went with it and were as private."""
+        return {
+            ending: made_from_values(self.store.recorded(ending, (SCHEME, CONCEPT)).changes)
+            for ending in self.lives.endings
+            if self.entries[ending].schemes
+        }
 
     def shows(self, entry: Entry, subject: Subject | None = None) -> bool:
         subject = subject or Subject()
@@ -152,7 +169,8 @@ class History:
 
     @cached_property
     def _sight(self) -> object:
-        return self.store.version().rewrites, self.principal.sees_everything, sight(self.snapshot, self.seen)
+        rewrites, everything = self.store.version().rewrites, self.principal.sees_everything
+        return rewrites, everything, self.lives.endings, sight(self.snapshot, self.seen)
 
     def _remembered(
         self, work: Callable[[int, Subject], _Answer], revision: int, subject: Subject, *, lasting: bool = False
@@ -183,7 +201,9 @@ class History:
         principal, subject = self.principal, subject or Subject()
         changed = Later(self._remembered, self._difference, entry.revision, subject)
         as_written = self.original(entry).kind == editing.KIND or (
-            all(map(principal.granted, entry.collections)) and all(map(self._sees_all_of, entry.schemes))
+            all(map(principal.granted, entry.collections))
+            and all(map(self._sees_all_of, entry.schemes))
+            and (principal.sees_everything or not self.lives.gone(entry))
         )
         signed_in = principal.role is not Role.PUBLIC
         return HistoryEntry(

@@ -75,6 +75,8 @@ def plan_undo(history: History, revision: int) -> Plan:
             _refuse(history, entry, cycle, "would form a cycle with it")
     if (replacements := _replaced_ends(snapshot, changes)) and _blocker(history, entry, replacements):
         _refuse(history, entry, replacements, "replaced a concept that it needs")
+    for name in history.lives.beyond_undo(entry):
+        raise Conflict(f"Revision {revision} cannot be undone: it changed an earlier collection called {name!r}.")
     summary = history.described(original).summary
     return Plan(changes, KIND, f"Undid revision {revision}" + f": {summary}" * (original is entry), undoes=revision)
 

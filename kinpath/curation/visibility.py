@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from kinpath.access import Principal
 from kinpath.curation.facts import LINKS
+from kinpath.curation.records.belongings import with_edges
 from kinpath.curation.stored import among
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import CLASSIFIED_AS, CONCEPT, RECORD, SCHEME, Edges, Table, key
@@ -36,6 +38,29 @@ def visible_changes(changes: ChangeSet, principal: Principal, *snapshots: Snapsh
         return changes
     sight = _Sight(changes, principal, snapshots)
     return ChangeSet.between(sight.cut(changes.removed), sight.cut(changes.added))
+
+
+def made_from_values(changes: ChangeSet) -> Graph:
+    """The concepts that `changes` delete and that were made from values, and the schemes that had no others."""
+    deleted = changes.removed.without(changes.added)
+    plain = deleted[CONCEPT].filter(derived=False)["scheme"]
+    return Graph({CONCEPT: deleted[CONCEPT].filter("derived"), SCHEME: deleted[SCHEME].filter(~among("key", plain))})
+
+
+def without_gone(changes: ChangeSet, collections: Sequence[str], made: Sequence[Graph]) -> ChangeSet:
+    """`changes` without deleted `collections` and the nodes `made` from them, whose keys others may have by now."""
+    keys: dict[Table, pl.Series] = {
+        table: pl.concat([rows[table]["key"] for rows in (Graph(), *made)]) for table in (SCHEME, CONCEPT)
+    }
+
+    def cut(rows: Graph) -> Graph:
+        kept = {
+            table: frame if table in SCHEME_TABLES else frame.filter(~owner_of(table.identity[0]).is_in(collections))
+            for table, frame in rows
+        }
+        return Graph(kept).without(with_edges(Graph(kept), keys))
+
+    return ChangeSet(cut(changes.removed), cut(changes.added))
 
 
 def sight(whole: Snapshot, seen: Snapshot) -> object:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinpath.access import Role
+from kinpath.curation.collections import leftovers
 from kinpath.curation.importing.planning import PlannedImport, Request, Source, plan_import
 from kinpath.curation.importing.reports import ImportReport
 from kinpath.curation.importing.sources import read_source
@@ -86,11 +87,14 @@ class ImportCalls(Door):
         self, source: Source, dry_run: bool, delete_missing: bool, comment: str, progress: Progress
     ) -> ImportReport:
         planned: list[PlannedImport] = []
+        cleared: list[str] = []
 
         def planner(snapshot: Snapshot) -> Plan:
             planned[:] = [
                 plan_import(snapshot, source, self.settings, delete_missing=delete_missing, progress=progress)
             ]
+            if left := leftovers.not_to_inherit(self._keeper.store, snapshot, planned[0].plan):
+                cleared[:] = [leftovers.in_words(left)]
             return planned[0].plan
 
         change = self._write(planner, preview=dry_run, comment=comment, progress=progress)
@@ -99,6 +103,6 @@ class ImportCalls(Door):
             dry_run=dry_run,
             schemes=planned[0].schemes,
             collections=planned[0].collections,
-            notes=planned[0].notes,
+            notes=(*planned[0].notes, *cleared),
             recipe=source.recipe[1] if source.recipe else None,
         )

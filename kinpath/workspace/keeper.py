@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from kinpath.curation.collections.leftovers import not_to_inherit
 from kinpath.errors import Conflict
 from kinpath.graph.changes import ChangeSet
 from kinpath.graph.opening import open_store
@@ -63,6 +64,9 @@ class Keeper:
                 plan = planner(before)
                 if not plan.changes and scrub is None:
                     return plan, None
+                if leftovers := not_to_inherit(self.store, before, plan):
+                    self._saved(version, before, leftovers)
+                    continue
                 entry = _entry(plan, before.revision + 1, author, comment)
                 after = before.after(plan.changes, entry.revision)
                 try:
@@ -87,11 +91,7 @@ class Keeper:
         with self._writing:
             for _ in range(MOST_ATTEMPTS):
                 version, before = self._follow()
-                if not (changes := planner(before)):
-                    break
-                with suppress(Conflict):
-                    saved = self.store.save(changes, planned_at=version)
-                    self._publish(version, saved, before.after(changes, before.revision))
+                if not (changes := planner(before)) or self._saved(version, before, changes):
                     break
             else:
                 raise Conflict(_OUTRUN)
@@ -120,6 +120,15 @@ class Keeper:
         with self._writing:
             self.store.close()
             self.forget()
+
+    def _saved(self, version: Version, before: Snapshot, changes: ChangeSet) -> bool:
+        """False if another process saved something first."""
+        try:
+            saved = self.store.save(changes, planned_at=version)
+        except Conflict:
+            return False
+        self._publish(version, saved, before.after(changes, before.revision))
+        return True
 
     def _publish(self, before: Version, after: Version, snapshot: Snapshot) -> None:
         with self._following:

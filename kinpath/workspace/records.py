@@ -1,13 +1,15 @@
-"""Creating, editing, deleting and erasing records."""
+"""Creating, editing, deleting and erasing records, and deleting a whole collection."""
 
 from collections.abc import Mapping
 
 from kinpath.access import Role
+from kinpath.curation.collections.deleting import plan_deletion
 from kinpath.curation.documents import forget_fetched
 from kinpath.curation.erasure.scrubbing import Erasure, plan_erasure, scrub_recipes, scrubbed
 from kinpath.curation.outcome import Change
 from kinpath.curation.records.editing import plan_create, plan_delete, plan_edit
 from kinpath.graph.plans import Plan
+from kinpath.progress import Progress, silent
 from kinpath.queries.snapshot import Snapshot
 from kinpath.workspace.door import Door
 
@@ -67,6 +69,28 @@ class RecordCalls(Door):
             expected_revision=expected_revision,
             preview=preview,
             comment=comment,
+        )
+
+    def delete_collection(
+        self,
+        collection: str,
+        *,
+        expected_revision: int | None = None,
+        preview: bool = False,
+        comment: str = "",
+        progress: Progress = silent,
+    ) -> Change:
+        """Remove a collection, and the concepts and schemes made from its values alone. It stays in the history.
+
+        Its profiles, judgements and grants come back with an undo, unless another collection has taken its name since.
+        """
+        self.principal.require(Role.ADMIN, "delete a collection")
+        return self._write(
+            lambda snapshot: plan_deletion(snapshot, collection),
+            expected_revision=expected_revision,
+            preview=preview,
+            comment=comment,
+            progress=progress,
         )
 
     def erase_record(self, collection: str, id: str, *, preview: bool = False, comment: str = "") -> Change:

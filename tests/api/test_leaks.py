@@ -9,6 +9,7 @@ from graphql import is_input_object_type, is_object_type
 import kinpath
 from kinpath.access import ANONYMOUS, Role
 from kinpath.api.operations import prepare
+from kinpath.curation.edits import Annotate, ConfigureScheme
 from tests.api.client import Api
 from tests.api.museum import CANARY, fill
 from tests.api.walking import Unfillable, introspected, values_for, walk
@@ -31,6 +32,7 @@ LEAST_ROLE = {
     "importJudgements": Role.EDITOR,
     "learnRanking": Role.VIEWER,
     "undo": Role.EDITOR,
+    "deleteCollection": Role.ADMIN,
     "eraseRecord": Role.ADMIN,
     "createToken": Role.ADMIN,
     "revokeToken": Role.ADMIN,
@@ -39,9 +41,9 @@ LEAST_ROLE = {
 LESSER_ROLES = [Role.PUBLIC, Role.VIEWER, Role.EDITOR, Role.CURATOR]
 
 
-def asking(api, role):
+def asking(api, role, grants=("notes",)):
     """Thousands of queries are asked, so they skip HTTP once the token has said who is asking."""
-    workspace, header = api.workspace, api.headers(role, ["notes"]).get("Authorization")
+    workspace, header = api.workspace, api.headers(role, grants).get("Authorization")
     caller = workspace.authenticate(header.removeprefix("Bearer ")) if header else ANONYMOUS
 
     def ask(query):
@@ -82,6 +84,7 @@ def test_the_walk_finds_canaries_for_an_admin(unchanging, schema):
     silent = {"Pathway.steps", "Collection.actions"}
     silent |= {"Record.episodes", "Match.record", "Collection.record", "Collection.facet", "Scheme.search"}
     silent |= {"Query.judgements", "Query.agreement", "Query.judgingPools", "Query.evaluate"}
+    silent |= {"Collection.episodeCategories"}
     for field, _, answer in walk(schema, schema.query_type, asking(unchanging, Role.ADMIN)):
         if sings(answer) and not (silent := silent - {field}):
             break
@@ -122,3 +125,36 @@ def test_no_mutation_succeeds_without_its_role_or_shows_what_was_not_granted(mus
             assert role.includes(LEAST_ROLE.get(name, Role.CURATOR)), query
     assert ("saveProfile" in succeeded) == role.includes(Role.EDITOR)
     assert role is Role.CURATOR or private() == before
+
+
+def test_a_deleted_collection_stays_as_private_as_it_was_when_its_names_are_used_again(museum, schema, load):
+    workspace = museum.workspace
+    holder = asking(museum, Role.CURATOR, ["clients"])
+    workspace.create_record("clients", "c3", {"name": "Canary Person Three", "need": "food"}, comment="A canary")
+    workspace.edit_scheme("needs", [Annotate("food", "Seed for a canary"), ConfigureScheme(title="Canary needs")])
+    looks = """{ schemes { id title concepts { nodes { label } } }
+        history(first: 50) { nodes { summary comment difference { text } } } }"""
+    assert sings(holder(looks))
+
+    museum.data('mutation { deleteCollection(collection: "clients") { revision } }', role="admin")
+    for ask in holder, asking(museum, Role.PUBLIC):
+        assert not sings(answer := ask(looks))
+        assert "needs" not in json.dumps(answer["data"])
+
+    recipe = """
+        [collections.clients]
+        file = "again.csv"
+        id = "id"
+        title = "name"
+        public = true
+        fields.need = { type = "concepts", scheme = "needs" }
+    """
+    load({"again.toml": recipe, "again.csv": "id,name,need\nc1,Ann,food\nc3,Bea,food\n"})
+    holder = asking(museum, Role.CURATOR, ["clients"])  # the same token, presented again
+    assert holder("{ viewer { collections } }")["data"] == {"viewer": {"collections": []}}
+    newcomer = asking(museum, Role.CURATOR, ["clients", "notes"])
+    for ask in newcomer, holder, asking(museum, Role.PUBLIC):
+        assert not sings(answer := ask(looks))
+        assert "Ann" in json.dumps(answer["data"])
+    for _, query, answer in walk(schema, schema.query_type, newcomer):
+        assert not sings(answer), query

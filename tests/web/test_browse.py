@@ -114,3 +114,31 @@ def test_a_card_does_not_fetch_a_documents_text(visit):
         visit.open("/browse?collection=teaching")
     cards = answer.value.json()["data"]["collection"]["records"]["nodes"]
     assert {value["type"] for card in cards for value in card["values"]} == {"category"}
+
+
+def test_an_admin_deletes_a_collection_and_takes_that_back(visit):
+    def counts():
+        return {
+            it["id"]: it["recordCount"]
+            for it in visit.server.graphql("{ collections { id recordCount } }")["collections"]
+        }
+
+    before = counts()
+    page = visit.open("/browse?collection=photographs", token=False)
+    expect(page.get_by_role("article").first).to_be_visible()
+    expect(page.get_by_role("button", name="Delete this collection")).to_have_count(0)
+
+    visit.open("/browse?collection=learners")
+    page.get_by_role("button", name="Delete this collection").click()
+    expect(page.get_by_role("list", name="What goes")).to_contain_text(f"{before['learners']:,} records")
+    expect(page.get_by_role("list", name="What goes")).to_contain_text("episodes")
+    visit.check_looks("delete-collection")
+    assert counts() == before
+
+    page.get_by_role("button", name="Delete the collection").click()
+    expect(page.get_by_role("region", name="Photographs")).to_be_visible()
+    expect(page.get_by_role("region", name="Learners")).to_have_count(0)
+    assert counts().keys() == before.keys() - {"learners"}
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("region", name="Learners")).to_be_visible()
+    assert counts() == before

@@ -1,4 +1,4 @@
-"""Creating, editing, deleting and erasing records."""
+"""Creating, editing, deleting and erasing records, and deleting a whole collection."""
 
 from kinpath.api.declare import ID, JSON, SLOW, json_object, mutation
 from kinpath.curation.outcome import Change
@@ -62,6 +62,16 @@ def delete_record(
     """Remove a record. It stays in the history, so this can be undone. Needs the role `EDITOR`."""
     return workspace.delete_record(
         collection, id, expected_revision=expected_revision, preview=preview, comment=comment
+    )
+
+
+@mutation(cost=SLOW)
+def delete_collection(
+    workspace: Workspace, collection: ID, expected_revision: int | None = None, preview: bool = False, comment: str = ""
+) -> Change:
+    """Remove a collection, and the concepts made from its values alone. It can be undone. Needs the role `ADMIN`."""
+    return workspace.delete_collection(
+        collection, expected_revision=expected_revision, preview=preview, comment=comment
     )
 
 

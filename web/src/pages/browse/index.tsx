@@ -21,6 +21,7 @@ import {
   WithCollection,
 } from "@/ui";
 import { NewRecord } from "../record/NewRecord";
+import { DeleteCollection } from "./DeleteCollection";
 
 const RecordsQuery = graphql(
   `
@@ -44,8 +45,10 @@ export default function BrowsePage() {
 function Browse({ collection: { id, description } }: { collection: Collection }) {
   const variables = { collection: id, search: useSearch(), where: useWhere() };
   const query = useQuery(RecordsQuery, variables);
-  const mayEdit = useWorkspace().viewer.editableCollections.includes(id);
+  const { viewer } = useWorkspace();
+  const mayEdit = viewer.editableCollections.includes(id);
   const [adding, setAdding] = useState(false);
+  const [deleting, setDeleting] = useState(false);
   const total = query.data?.collection?.records.totalCount;
   return (
     <>
@@ -60,12 +63,16 @@ function Browse({ collection: { id, description } }: { collection: Collection })
                 New record
               </Button>
             )}
+            {viewer.canAdminister && (
+              <Button icon="trash" label="Delete this collection" onClick={() => setDeleting(true)} />
+            )}
           </>
         }
       >
         {description}
       </PageHeader>
       {adding && <NewRecord collection={id} onClose={() => setAdding(false)} />}
+      {deleting && <DeleteCollection collection={id} onClose={() => setDeleting(false)} />}
       <div className="with-sidebar">
         <Aside label="Filters">
           <Facets collection={id} search={variables.search} />

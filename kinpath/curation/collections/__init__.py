@@ -1,0 +1,1 @@
+"""Deleting a collection, and keeping it apart from a later one of the same name."""
