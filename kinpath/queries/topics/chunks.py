@@ -75,12 +75,13 @@ def _chunked(
 @kernel
 def expanded(stream: Ints, bounds: Ints, offsets: Ints, tokens: Ints) -> tuple[Ints, NDArray[np.int64]]:
     """`stream` with each chunk replaced by `tokens[offsets[chunk]:offsets[chunk + 1]]`, and each text's size then."""
-    sizes, start = np.zeros(len(bounds), np.int64), 0
+    sizes, start, length = np.empty(len(bounds), np.int64), 0, 0
     for text, end in enumerate(bounds):
-        for chunk in stream[start:end]:
-            sizes[text] += offsets[chunk + 1] - offsets[chunk]
-        start = end
-    whole, length = np.empty(sizes.sum(), np.int32), 0
+        size = 0
+        for at in range(start, end):
+            size += offsets[stream[at] + 1] - offsets[stream[at]]
+        sizes[text], start, length = size, end, length + size
+    whole, length = np.empty(length, np.int32), 0
     for chunk in stream:
         for token in range(np.uint32(offsets[chunk]), np.uint32(offsets[chunk + 1])):
             whole[np.uint64(length)] = tokens[token]

@@ -14,6 +14,7 @@ from kinpath.queries.topics.words import Sparse
 
 _LISTS, _CHANCES, _USES, _TITLED, _NAMED, _SUMS = range(6)
 _OF_TERM, _OF_STEM = 13, HABITS + 1
+_LOGS = np.log2(np.arange(1, 257))
 _WHOLE = 1e-4
 """Adding this keeps a value that should be whole from falling either way with the order of a sum."""
 
@@ -115,7 +116,6 @@ def _evidence(
     rarities: Floats,
 ) -> Bytes:
     found = np.empty((len(entries), _OF_TERM + 2 * _OF_STEM), np.uint8)
-    logs = np.log2(np.arange(1, 257))
     for at, entry in enumerate(entries):
         _, chance, count, titled, named = _own(signals, promise, entry)
         term, first, last = terms[entry], stream[starts[at]], stream[starts[at] + places[entry, 1] - 1]
@@ -134,7 +134,7 @@ def _evidence(
             sums[term, _NAMED] - named,
             1.0 * max(one, other),
             1.0 * min(one, other),
-            logs[int(count)] * rarity / 4,
+            _LOGS[int(count)] * rarity / 4,
         )
         for column in range(_OF_TERM):
             found[at, column] = int(min(max(values[column] + _WHOLE, 0), 255))

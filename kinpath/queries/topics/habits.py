@@ -12,13 +12,13 @@ USES, ENDS_PHRASE, STARTS_PHRASE, AFTER_ARTICLE, AS_VERB, CAPITALISED, TAKES_OBJ
 def habits(tokens: Tokens, times: Ints) -> Ints:
     """A row of counts for each spelling, in which each text counts so many `times`, which may be none or negative."""
     found = np.zeros((len(tokens.keys), HABITS), np.int32)
-    _habits(tokens.offsets, tokens.stream, tokens.traits, times, found)
+    _habits(tokens.offsets, tokens.stream, tokens.traits, np.flatnonzero(times), times, found)
     return found
 
 
 @kernel
-def _habits(bounds: Places, stream: Ints, traits: Bytes, times: Ints, found: Ints) -> None:
-    for code in np.flatnonzero(times):
+def _habits(bounds: Places, stream: Ints, traits: Bytes, codes: Places, times: Ints, found: Ints) -> None:
+    for code in codes:
         before, each = LINE, times[code]
         for at in range(bounds[code], bounds[code + 1]):
             kind = traits[stream[at], KIND]

@@ -63,7 +63,8 @@ def learned(lists: Shortlists, share: float, chances: Chances) -> Matrix:
     """A keyword's weight is the model's chance that an author would list it as a key term."""
     terms = lists.phrases.totals[lists.codes].sum(axis=1)
     quotas = np.clip(np.ceil(share * terms), FEWEST_KEYWORDS, MOST_KEYWORDS)
-    return _best(lists, chances.of(lists), quotas)
+    weights = chances.of(lists)
+    return _best(lists, weights, _in_order(lists.offsets, weights), quotas)
 
 
 def plain(lists: Shortlists, share: float) -> Matrix:
@@ -81,49 +82,48 @@ def plain(lists: Shortlists, share: float) -> Matrix:
     quotas = np.ceil(share * np.bincount(rows, minlength=size) - 1e-9)
     scaled = np.full(len(lists.entries), -1, np.float32)
     scaled[kept[first]] = weights / np.where(lengths > 0, lengths, 1)[rows]
-    return _best(lists, scaled, quotas)
+    order = np.lexsort((-scaled, np.repeat(np.arange(size), np.diff(lists.offsets))))
+    return _best(lists, scaled, order, quotas)
 
 
-def _best(lists: Shortlists, weights: Weights, quotas: Floats) -> Matrix:
+def _best(lists: Shortlists, weights: Weights, order: Places, quotas: Floats) -> Matrix:
+    """`order` lists each record's phrases from the weightiest. Ties go to the one that is higher on its list."""
     phrases, terms = lists.phrases, lists.phrases.terms[lists.entries]
-    offsets, listed = _chosen(lists.offsets, terms, weights, quotas, len(phrases.keys))
-    terms, used = terms[listed], np.zeros(len(phrases.keys), np.bool_)
-    used[terms] = True
+    offsets, last_rows = np.zeros_like(lists.offsets), np.full(len(phrases.keys), -1, np.int32)
+    _choose(lists.offsets, terms, weights, quotas, order, offsets, last_rows)
+    listed = order[: offsets[-1]]
+    terms, used = terms[listed], last_rows >= 0
     matrix = Sparse(offsets, (np.cumsum(used, dtype=np.int32) - 1)[terms], weights[listed], int(used.sum()))
     spans = phrases.places[:, 1][lists.entries[listed]]
     return Matrix(lists.tokens, phrases.keys[used], matrix, lists.starts(listed), spans)
 
 
 @kernel
-def _chosen(bounds: Places, terms: Ints, weights: Weights, quotas: Floats, count: int) -> tuple[Places, Places]:
-    """Each row's best `quotas[row]` entries that weigh 0 or more, each term once. Ties go to the earlier entry."""
-    offsets, chosen = np.zeros(len(bounds), np.int64), np.empty(len(terms), np.int64)
-    last_row, end, bits = np.full(count, -1, np.int32), 0, weights.view(np.int32)
+def _choose(
+    bounds: Places, terms: Ints, weights: Weights, quotas: Floats, order: Places, offsets: Places, last_rows: Ints
+) -> None:
+    """Move to the front of `order` each row's first `quotas[row]` entries that weigh 0 or more, each term once."""
+    end = 0
     for row in range(len(quotas)):
-        # The bits of a weight that is not negative sort as it does, so one integer holds both it and its place.
-        order = np.empty(bounds[row + 1] - bounds[row], np.int64)
-        for place in range(len(order)):
-            order[place] = -(np.int64(bits[bounds[row] + place]) << 31) + place
-        for key in _in_order(order):
-            entry = bounds[row] + (key & 0x7FFFFFFF)
+        for place in range(bounds[row], bounds[row + 1]):
+            entry = order[place]
             if end - offsets[row] >= quotas[row] or weights[entry] < 0:
                 break
-            if last_row[terms[entry]] != row:
-                last_row[terms[entry]], chosen[end] = row, entry
+            if last_rows[terms[entry]] != row:
+                last_rows[terms[entry]], order[end] = row, entry
                 end += 1
         offsets[row + 1] = end
-    return offsets, chosen[:end]
 
 
 @kernel
-def _in_order(distinct: Places) -> Places:
-    """A short list is sorted by counting, which has no branch to mispredict."""
-    if len(distinct) > 256:
-        return np.sort(distinct)
-    ordered = np.empty_like(distinct)
-    for key in distinct:
-        smaller = 0
-        for other in range(len(distinct)):
-            smaller += distinct[other] < key
-        ordered[smaller] = key
-    return ordered
+def _in_order(bounds: Places, weights: Weights) -> Places:
+    """Shortlists are sorted by counting, which has no branch to mispredict."""
+    order = np.empty(len(weights), np.int64)
+    for row in range(len(bounds) - 1):
+        own = weights[bounds[row] : bounds[row + 1]]
+        for place in range(len(own)):
+            ahead = 0
+            for other in range(len(own)):
+                ahead += (own[other] > own[place]) | ((own[other] == own[place]) & (other < place))
+            order[bounds[row] + ahead] = bounds[row] + place
+    return order
