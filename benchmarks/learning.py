@@ -1,6 +1,6 @@
 """What learning, closeness, rarity and the rule for missing values each add on Tate, with movements as the truth.
 
-    python -m benchmarks.learning TATE_RECIPE [--sample 1000] [--only learning|defaults]
+    python -m benchmarks.learning TATE_RECIPE [--sample 1000] [--seed 0] [--only learning|defaults]
 
 The artist field is left out, and queries are grouped by artist. Everything but the seconds is deterministic.
 """
@@ -49,7 +49,8 @@ def learning(workspace: Workspace, setups: dict[str, Truth]) -> None:
             f"{equal.before:.3f} | {recipe.before:.3f} | {equal.after:.3f} | {change(equal)} | {equal.relative:+.0%}"
         )
         print(f"| {name} | {figures} | {change(recipe)} | {time.process_time() - started:.0f} |", flush=True)
-        print(f"<!-- {learned.options.weights} {learned.options.costs and learned.options.costs.given()} -->")
+        options = learned.options
+        print(f"<!-- {options.weights} {options.tuning} {options.costs and options.costs.given()} -->")
 
 
 def defaults(workspace: Workspace, setups: dict[str, Truth]) -> None:
@@ -65,13 +66,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--sample", type=int, default=1_000)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", choices=["learning", "defaults"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, kinpath.open(folder) as workspace:
         workspace.import_file(arguments.recipe)
         for part in (learning, defaults):
             if arguments.only in (None, part.__name__):
-                part(workspace, {name: replace(it, sample=arguments.sample) for name, it in SETUPS.items()})
+                drawn = {"sample": arguments.sample, "seed": arguments.seed}
+                part(workspace, {name: replace(it, **drawn) for name, it in SETUPS.items()})
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from kinpath.queries.pathways.solver import solve_pathway as solve_pathway
     from kinpath.queries.similarity.options import Missing as Missing
     from kinpath.queries.similarity.options import Options as Options
+    from kinpath.queries.similarity.options import Tuning as Tuning
     from kinpath.queries.timelines.options import Metric as Metric
     from kinpath.queries.timelines.options import TimelineOptions as TimelineOptions
     from kinpath.queries.timelines.values import EpisodeInput as EpisodeInput
@@ -56,6 +57,7 @@ _HOMES = {
     "NewStep": "curation.pathways.editing",
     "NoPathway": "errors",
     "Options": "queries.similarity.options",
+    "Tuning": "queries.similarity.options",
     "Order": "queries.pathways.brief",
     "OutOfTime": "errors",
     "Participant": "evaluation.requests",

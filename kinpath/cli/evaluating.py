@@ -86,13 +86,14 @@ def learn(
     start: Described = "default",
     field: Annotated[list[str] | None, typer.Option(help="Weigh this field. Repeat for more.")] = None,
     costs: Annotated[bool, typer.Option(help="Learn traversal costs too.")] = True,
+    tune: Annotated[bool, typer.Option(help="Learn how to compare each field too.")] = True,
     folds: Annotated[int, typer.Option(help="How many parts to split the queries into.")] = 5,
     cut: Annotated[int, typer.Option(help="The rank down to which nDCG is made best.")] = 10,
     save_profile: Annotated[str | None, typer.Option(metavar="NAME", help="Save the result as a profile.")] = None,
     html: Html = None,
     as_json: AsJson = False,
 ) -> None:
-    """Learn field weights and traversal costs, and measure the gain on held-out queries."""
+    """Learn field weights, tunings and traversal costs, and measure the gain on held-out queries."""
     ranked = ranking_from(start)
     with opened() as workspace, progress_bar() as progress:
         found = workspace.learn(
@@ -101,6 +102,7 @@ def learn(
             truth=truth,
             fields=field,
             costs=costs,
+            tune=tune,
             folds=folds,
             cut=cut,
             save_as=save_profile,

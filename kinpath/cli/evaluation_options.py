@@ -42,28 +42,36 @@ def ranking_from(text: str) -> "Ranking":
     import pydantic
 
     from kinpath.evaluation.requests import Ranking
-    from kinpath.queries.similarity.options import Options
+    from kinpath.queries.similarity.options import Options, Tuning
     from kinpath.queries.timelines.options import TimelineOptions
 
     own: dict[str, Any] = {"name": text}
     options: dict[str, Any] = {}
     timeline: dict[str, Any] = {}
     homes = {"task": own, "feedback": own, "profile": own}
-    homes |= {it.name: options for it in dataclasses.fields(Options) if it.name not in ("weights", "costs", "timeline")}
+    compound = ("weights", "costs", "timeline", "tuning")
+    homes |= {it.name: options for it in dataclasses.fields(Options) if it.name not in compound}
     homes |= {it.name: timeline for it in dataclasses.fields(TimelineOptions)}
     dotted: dict[str, list[str]] = {"weight": [], "cost": []}
+    tunable = [it.name for it in dataclasses.fields(Tuning)[1:]]
+    tuning: dict[str, dict[str, str]] = {}
     for item in filter(None, map(str.strip, text.split(","))):
         name, equals, value = (part.strip() for part in item.partition("="))
         if not equals:
             own["profile"] = None if item == "default" else item
         elif (kind := name.partition(".")[0]) in dotted:
             dotted[kind].append(item.partition(".")[2])
+        elif (kind := kind.replace("-", "_")) in tunable and (field := name.partition(".")[2]):
+            tuning.setdefault(field, {"field": field})[kind] = value
         elif (name := name.replace("-", "_")) in homes:
             plain = value.lower().replace("-", "_") if name in ("task", "missing", "measure", "metric") else value
             homes[name][name] = value.split("|") if name == "categories" else plain
         else:
-            raise BadInput(unknown("setting", name, [*homes, "weight.FIELD", "cost.NAME"]))
+            raise BadInput(
+                unknown("setting", name, [*homes, "weight.FIELD", "cost.NAME", *(f"{it}.FIELD" for it in tunable)])
+            )
     options |= {"weights": weights_from(dotted["weight"]), "costs": costs_from(dotted["cost"])}
+    options["tuning"] = list(tuning.values()) or None
     try:
         read = pydantic.TypeAdapter(Options).validate_python(options | {"timeline": timeline or None})
         own["feedback"] = pydantic.TypeAdapter(bool).validate_python(own.get("feedback", True))

@@ -1,12 +1,13 @@
-"""Learning field weights and traversal costs, and measuring the gain on queries that played no part in it."""
+"""Learning field weights, tunings and costs, and measuring the gain on queries that played no part in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from kinpath.errors import BadInput
-from kinpath.evaluation.candidates import cost_variants, pools_for
+from kinpath.evaluation.candidates import Pools, cost_variants
 from kinpath.evaluation.fitting import fitted
 from kinpath.evaluation.rankers import Ranker, evaluated
 from kinpath.evaluation.results import Comparison, compared
@@ -34,7 +35,15 @@ class Learned:
 
 
 def learn(
-    exam: Exam, start: Ranker, *, fields: Sequence[str] | None, costs: bool, folds: int, cut: int, progress: Progress
+    exam: Exam,
+    start: Ranker,
+    *,
+    fields: Sequence[str] | None,
+    costs: bool,
+    tune: bool,
+    folds: int,
+    cut: int,
+    progress: Progress,
 ) -> Learned:
     if not 1 <= cut <= DEEPEST_CUT:
         raise BadInput(f"The cut-off to learn for must be from 1 to {DEEPEST_CUT}, not {cut}.")
@@ -49,12 +58,13 @@ def learn(
     weights = np.array([given.get(name, 0.0) for name in names])
     weights = weights if weights.any() else np.ones(len(names))
     variants = cost_variants(start.collection, names, start.options) if costs else [start.options.costs]
-    pools = pools_for(exam, start, names, weights, variants, cut, progress)
+    pools = Pools(exam, start, names, weights, variants, cut, progress)
 
     def learned_from(queries: Mask, done: int) -> Options:
-        found, variant = fitted(pools, rows_of(queries), weights, lambda: progress("Learning", done, folds + 1))
+        stepped = partial(progress, "Learning", done, folds + 1)
+        found, options = fitted(pools, rows_of(queries), start.options, weights, tune=tune, stepped=stepped)
         rounded = {name: float(f"{weight:.3g}") for name, weight in zip(names, found, strict=True)}
-        return replace(start.options, weights=rounded, costs=variants[variant])
+        return replace(options, weights=rounded)
 
     apart = tuple(learned_from(fold_of != fold, fold) for fold in range(folds))
     options = learned_from(fold_of >= 0, folds)

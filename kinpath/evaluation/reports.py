@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
@@ -143,17 +143,22 @@ def _learned(found: Learned) -> list[Section]:
     rows = []
     for field, weight in (found.options.weights or {}).items():
         each = [(fold.weights or {})[field] for fold in found.folds]
-        rows.append((field, weight, min(each), max(each)))
+        tuning = found.options.tuning_of(field)
+        alike = sum(fold.tuning_of(field) == tuning for fold in found.folds)
+        rows.append((field, weight, min(each), max(each), _said(tuning.given()), alike))
     agreed = sum(fold.costs == found.options.costs for fold in found.folds)
     costs = f"Costs: {_costs(found.options)}, as chosen in {agreed} of {len(found.folds)} folds."
-    headings = ("field", "weight", "least in a fold", "most in a fold")
+    headings = ("field", "weight", "least in a fold", "most in a fold", "tuning", "folds tuned so")
     text = (found.verdict, found.against_equal.verdict, costs)
     return [Section("What was learned", text, headings, rows), *_comparison(found.against_start)]
 
 
 def _costs(options: Options) -> str:
-    given = options.costs.given() if options.costs else {}
-    return ", ".join(f"{name} {value}" for name, value in given.items()) or "the schemes' own"
+    return _said(options.costs.given() if options.costs else {}) or "the schemes' own"
+
+
+def _said(settings: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in settings.items())
 
 
 def _study(found: Study) -> list[Section]:

@@ -67,19 +67,22 @@ class EvaluationCalls(SimilarityCalls):
         truth: Truth = _JUDGED,
         fields: Sequence[str] | None = None,
         costs: bool = True,
+        tune: bool = True,
         folds: int = 5,
         cut: int = 10,
         save_as: str | None = None,
         progress: Progress = silent,
     ) -> Learned:
-        """Learn weights for `fields` (by default all that are not protected) and costs, for the best nDCG at `cut`."""
+        """Learn weights for `fields` (by default all that are not protected), tunings and costs, for nDCG at `cut`."""
         if save_as is not None:
             self._granted(collection, Role.EDITOR, "save a profile")
         if start.task is Task.SEARCH:
             raise BadInput("A search has no weights to learn. Compare it with and without `feedback` instead.")
         progress = self._timed(progress)
         exam, [ranker] = self._prepared(collection, truth, {"default": start})
-        learned = learning.learn(exam, ranker, fields=fields, costs=costs, folds=folds, cut=cut, progress=progress)
+        learned = learning.learn(
+            exam, ranker, fields=fields, costs=costs, tune=tune, folds=folds, cut=cut, progress=progress
+        )
         if save_as is not None:
             self.save_profile(collection, save_as, learned.options)
         return learned

@@ -8,7 +8,7 @@ from kinpath.graph.changes import ChangeSet
 from kinpath.paging import Page, check_page_size
 from kinpath.queries.filters import Filter
 from kinpath.queries.similarity.matches import Match
-from kinpath.queries.similarity.options import Missing, Options, choice
+from kinpath.queries.similarity.options import Missing, Options, Tuning, choice
 from kinpath.queries.similarity.profiles import Profile, as_stored, over_profile, profile_named, profiles_of
 from kinpath.queries.similarity.ranking import check_options, rank
 from kinpath.queries.similarity.scoring import by_field, score_record, score_typed
@@ -38,6 +38,7 @@ class SimilarityCalls(Door):
         at_most: int | None = None,
         fold: float | None = None,
         timeline: TimelineOptions | None = None,
+        tuning: Sequence[Tuning] | None = None,
         first: int = 20,
         after: str | None = None,
     ) -> Page[Match]:
@@ -60,6 +61,7 @@ class SimilarityCalls(Door):
             at_most=at_most,
             fold=fold,
             timeline=timeline,
+            tuning=tuning,
         )
         options = over_profile(options, snapshot.graph, records, profile)
         check_options(records, options)

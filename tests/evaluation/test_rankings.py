@@ -2,14 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
 from scipy.stats import spearmanr
 
 import kinpath
-from kinpath import Costs, Filter, Options, Ranking, Rating, Truth
+from kinpath import Costs, Filter, Options, Ranking, Rating, Truth, Tuning
 from kinpath.cli.evaluation_options import ranking_from
 from kinpath.curation.edits import Move
 from kinpath.errors import BadInput
-from kinpath.evaluation.candidates import EXACT, cost_variants, pools_for
+from kinpath.evaluation.candidates import EXACT, Pools, cost_variants
+from kinpath.evaluation.fitting import Table
 from kinpath.evaluation.learning import split
 from kinpath.evaluation.reports import report_page
 from kinpath.evaluation.trec import Qrels, Run, evaluate_runs
@@ -101,11 +103,14 @@ def test_the_pools_score_as_the_engine_does(gallery, missing):
     exam = gallery._exam("works", SCHOOL, [ranking])
     ranker = gallery._ranker("works", ranking, "", exam)
     costs = cost_variants(ranker.collection, fields, ranker.options)
-    pools = pools_for(exam, ranker, fields, np.ones(3), costs, 10, silent)
-    for variant in (0, costs.index(EXACT)):
-        options = Options(weights=dict(zip(fields, weights, strict=True)), missing=missing, costs=costs[variant])
+    pools = Pools(exam, ranker, fields, np.ones(3), costs, 10, silent)
+    for changed in ({}, {"costs": EXACT}, {"tuning": [Tuning("size", scale=20, curve=0.5)]}):
+        options = Options(weights=dict(zip(fields, weights, strict=True)), missing=missing, **changed)
+        table = Table(np.stack([pools.plane(field, options) for field in fields]), pools.grades)
         real = gallery.evaluate("works", Ranking(options=options), truth=SCHOOL).value("ndcg_cut_10")
-        assert pools.ndcg(np.arange(108, dtype=np.int32), weights, variant).mean() == pytest.approx(real, abs=0.005)
+        assert (table.dcg(weights, 10) / pools.ideals).mean() == pytest.approx(real, abs=0.005)
+        slope = approx_fprime(weights, lambda at, table=table: table.losses(at).mean(), 0.01)
+        assert table.loss_and_slope(weights)[1] == pytest.approx(slope, abs=0.002)
 
 
 def test_folds_keep_groups_whole_and_level():

@@ -50,14 +50,16 @@ def test_comparing_and_learning(visit):
     page.get_by_role("button", name="Learn weights").click()
     page.get_by_label("Name for the profile").fill("tuned", timeout=120_000)
     learn = """mutation { learnRanking(collection: "photographs", truth: {column: "subject", sample: 100}) {
-        improved options { weights { field weight } } } }"""
+        improved options { weights { field weight } tuning { field scale curve queryShare byWord } } } }"""
     learned = server.graphql(learn)["learnRanking"]
     expect(result).to_contain_text("The learned weights do better" if learned["improved"] else "no clear gain")
     page.get_by_role("button", name="Save as a profile").click()
     expect(page.get_by_role("button", name="Replace the profile")).to_be_visible()
-    saved = server.graphql('{ collection(id: "photographs") { profiles { options { weights { field weight } } } } }')
+    saved = server.graphql("""{ collection(id: "photographs") { profiles { options {
+        weights { field weight } tuning { field scale curve queryShare byWord } } } } }""")
     [profile] = saved["collection"]["profiles"]
     assert sorted(profile["options"]["weights"], key=str) == sorted(learned["options"]["weights"], key=str)
+    assert profile["options"]["tuning"] == learned["options"]["tuning"]
     visit.check_looks("evaluation-learn")
 
 

@@ -116,6 +116,7 @@ _LEARNING = {
     "truth": _TRUTH,
     "fields": "The fields to weigh. By default, all but protected ones that `start` does not weigh.",
     "learn_costs": "Whether to learn traversal costs too.",
+    "tune": "Whether to learn how to compare each field too.",
     "folds": "How many parts to split the queries into.",
     "cut": "The rank down to which nDCG is made best.",
 }
@@ -158,14 +159,23 @@ def learn_ranking(
     truth: Truth | None = None,
     fields: Sequence[str] | None = None,
     learn_costs: bool = True,
+    tune: bool = True,
     folds: int = 5,
     cut: int = 10,
     save_as: ID | None = None,
 ) -> Learned:
-    """Learn field weights and traversal costs, cross-validated. Without `saveAs`, nothing is stored."""
+    """Learn field weights, tunings and traversal costs, cross-validated. Without `saveAs`, nothing is stored."""
     ranked, truth = ranking_from(start), truth or Truth()
     return workspace.learn(
-        collection, ranked, truth=truth, fields=fields, costs=learn_costs, folds=folds, cut=cut, save_as=save_as
+        collection,
+        ranked,
+        truth=truth,
+        fields=fields,
+        costs=learn_costs,
+        tune=tune,
+        folds=folds,
+        cut=cut,
+        save_as=save_as,
     )
 
 

@@ -11,7 +11,7 @@ from kinpath.evaluation.judgements import Grade, Judgement, JudgementImport
 from kinpath.evaluation.pools import Candidate, Pool
 from kinpath.evaluation.requests import Ranking, Task
 from kinpath.paging import Page
-from kinpath.queries.similarity.options import Missing, Options
+from kinpath.queries.similarity.options import Missing, Options, Tuning
 from kinpath.queries.timelines.options import TimelineOptions
 from kinpath.taxonomies.closeness import Measure
 from kinpath.taxonomies.model import Costs
@@ -32,6 +32,7 @@ class RankingInput:
     at_most: int | None = None
     fold: float | None = None
     timeline: TimelineOptions | None = None
+    tuning: Sequence[Tuning] | None = None
     feedback: bool = True
     scheme: ID | None = None
     edits: Sequence[SchemeEdit] | None = None

@@ -23,7 +23,7 @@ from kinpath.paging import Page
 from kinpath.queries.filters import Filter
 from kinpath.queries.overview import CollectionOutline
 from kinpath.queries.similarity.matches import FieldScore, Match
-from kinpath.queries.similarity.options import Missing, Options
+from kinpath.queries.similarity.options import Missing, Options, Tuning
 from kinpath.queries.similarity.profiles import Profile
 from kinpath.queries.similarity.reasons import Pair, Reason
 from kinpath.queries.timelines.options import TimelineOptions
@@ -57,11 +57,21 @@ RANKING_OPTIONS: dict[str, Any] = {
     "at_most": "The most matches for each value of `varyBy`; 2 unless given.",
     "fold": "The score against a better match at which a record is folded under it as a near-duplicate.",
     "timeline": "How to compare timelines.",
+    "tuning": "How to compare single fields. These replace a profile's wholly.",
+}
+_TUNING: dict[str, Any] = {
+    "field": "The field's name.",
+    "scale": "For a number, period or place: the distance, in its own unit, at which similarity reaches 0.",
+    "curve": "For the same: the power of `distance / scale`. Below 1, similarity falls fastest over the first steps.",
+    "query_share": "For concepts or keywords: how much the query's terms count against the match's. 0.5 is even.",
+    "by_word": "For keywords: whether each word of a keyword is a term of its own.",
 }
 WEIGHTS = "These replace the collection's weights wholly: a field that is not named has weight 0."
 
 accept(Weight, "How much a field counts.", field="The field's name.", weight="0 or more. Only the ratios matter.")
 expose(Weight, "How much a field counts.", named="FieldWeight", field="The field's name.", weight="0 or more.")
+accept(Tuning, "How to compare one field.", named="TuningInput", **_TUNING)
+expose(Tuning, "How to compare one field. Null leaves a setting to the field.", **_TUNING)
 expose_enum(
     Missing,
     RANKING_OPTIONS["missing"],
@@ -149,6 +159,7 @@ def similar(
     at_most: int | None = None,
     fold: float | None = None,
     timeline: TimelineOptions | None = None,
+    tuning: Sequence[Tuning] | None = None,
     first: int = 20,
     after: str | None = None,
 ) -> Page[Match]:
@@ -168,6 +179,7 @@ def similar(
         at_most=at_most,
         fold=fold,
         timeline=timeline,
+        tuning=tuning,
         first=first,
         after=after,
     )
@@ -193,6 +205,7 @@ def save_profile(
     at_most: int | None = None,
     fold: float | None = None,
     timeline: TimelineOptions | None = None,
+    tuning: Sequence[Tuning] | None = None,
 ) -> Profile:
     """Save a way of ranking, replacing any of the same name. Needs the role `EDITOR`."""
     options = Options(
@@ -205,6 +218,7 @@ def save_profile(
         at_most=at_most,
         fold=fold,
         timeline=timeline,
+        tuning=tuning,
     )
     return workspace.save_profile(collection, id, options)
 

@@ -25,7 +25,8 @@ class Profile:
     def lost_name(self, records: Collection) -> str | None:
         """A field, column or category that it names and `records` lacks, as after an import that removed or hid one."""
         fields = set(map(caseless, records.fields))
-        lost = [name for name in self.options.weights or () if caseless(name) not in fields]
+        named = [*(self.options.weights or ()), *(each.field for each in self.options.tuning or ())]
+        lost = [name for name in named if caseless(name) not in fields]
         if (varied := self.options.vary_by) and caseless(varied) not in {
             *fields,
             *map(caseless, records.shown_columns),

@@ -24,6 +24,11 @@ def check_options(collection: Collection, options: Options) -> None:
         checked_weights(collection, options.weights)
     if options.timeline is not None:
         options.timeline.check()
+    tuned = [collection.column(each.field) for each in options.tuning or ()]
+    for column, tuning in zip(tuned, options.tuning or (), strict=True):
+        if tuned.count(column) > 1:
+            raise BadInput(f"The field {column.name!r} is tuned twice. Give its settings together.")
+        column.check(tuning)
     if options.vary_by is not None:
         column_named(collection, options.vary_by)
     if options.at_most is not None and (options.at_most < 1 or options.vary_by is None):

@@ -1,9 +1,10 @@
 """What every field type provides: a `Field` that reads cells, and a `Column` that compares what was read."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from kinpath.kernels import Floats, Ints, Mask
 from kinpath.numerals import Mark
 from kinpath.queries.declaring import STRICT
 from kinpath.queries.similarity.fields.values import Values, encode
-from kinpath.queries.similarity.options import Options
+from kinpath.queries.similarity.options import Options, Tuning
 from kinpath.queries.similarity.reasons import FacetValue, FieldValue, Reason
 from kinpath.taxonomies.scheme import Scheme
 from kinpath.words import caseless, whole_text
@@ -109,6 +110,8 @@ class Column(Generic[_Field, _Values]):
     values: _Values
     codes: Ints
     schemes: Schemes
+    tunable: ClassVar[tuple[str, ...]] = ()
+    """The settings of a `Tuning` that apply."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -143,6 +146,18 @@ class Column(Generic[_Field, _Values]):
     def compare(self, query: int, options: Options) -> Floats:
         """The similarity of the known value `query` to each code, or NaN where there is nothing to compare."""
         raise NotImplementedError
+
+    def check(self, tuning: Tuning) -> None:
+        for setting, value in tuning.given().items():
+            if setting not in self.tunable:
+                raise self.refusal(f"be tuned by `{setting}`")
+            most = 1 if setting == "query_share" else math.inf
+            if setting != "by_word" and not (isinstance(value, int | float) and 0 < value < most):
+                raise BadInput(f"The `{setting}` of {self.name!r} must be above 0 and below {most}, not {value!r}.")
+
+    def tunings(self, now: Tuning) -> list[Tuning]:
+        """The alternatives to `now` that learning should try."""
+        return []
 
     def comparable(self, similarity: Floats) -> Mask:
         """The codes that count as having a value, given what `compare` found."""

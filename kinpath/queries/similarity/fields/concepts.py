@@ -111,10 +111,10 @@ class ConceptsColumn(SetColumn[ConceptsField]):
         """The codes with a concept that has a label word starting with `word`."""
         return self.values.holding(np.append(self.scheme.matching(word), False)[self.positions])
 
-    def matched(self, terms: Ints, weights: Floats, options: Options) -> Floats:
+    def matched(self, terms: Ints, weights: Floats, share: float, options: Options) -> Floats:
         sources = self.positions[terms]
         table = self.walker(options).table(sources[sources >= 0])
-        return _best_matches(self.values.offsets, self.values.members, self.positions, terms, table, weights)
+        return _best_matches(self.values.offsets, self.values.members, self.positions, terms, table, weights, share)
 
     def written(self, terms: Iterable[int], code: int, cell: str) -> list[Term]:
         written = []
@@ -166,11 +166,13 @@ def _best_for_either_side(pairs: list[Pair]) -> tuple[Pair, ...]:
 
 
 @kernel
-def _best_matches(offsets: Ints, members: Ints, positions: Ints, query: Ints, table: Floats, weights: Floats) -> Floats:
+def _best_matches(
+    offsets: Ints, members: Ints, positions: Ints, query: Ints, table: Floats, weights: Floats, share: float
+) -> Floats:
     """For each set, the weighted sum of each query term's best closeness in it and each member's best in the query.
 
-    `table` has a row for each query term that is a concept. Four query terms go through the sets at a time, so that
-    their running maxima stay in registers.
+    The first count by `share`, and the second by the rest. `table` has a row for each query term that is a concept.
+    Four query terms go through the sets at a time, so that their running maxima stay in registers.
     """
     sums = np.zeros(len(offsets) - 1)
     best = np.zeros(len(positions))
@@ -181,7 +183,7 @@ def _best_matches(offsets: Ints, members: Ints, positions: Ints, query: Ints, ta
         weight = np.zeros(4)
         for lane in range(min(4, len(query) - first)):
             source = query[first + lane]
-            weight[lane] = weights[source]
+            weight[lane] = share * weights[source]
             if positions[source] >= 0:
                 for term in range(len(positions)):
                     if positions[term] >= 0:
@@ -190,7 +192,7 @@ def _best_matches(offsets: Ints, members: Ints, positions: Ints, query: Ints, ta
                 row += 1
             near[source, lane] = best[source] = 1.0
         # The members' own best matches are known, and added, once the last query term has been seen.
-        own = best * weights * (first + 4 >= len(query))
+        own = best * weights * ((1 - share) * (first + 4 >= len(query)))
         for code in range(len(sums)):
             a = b = c = d = theirs = 0.0
             for entry in range(np.uint32(offsets[code]), np.uint32(offsets[code + 1])):

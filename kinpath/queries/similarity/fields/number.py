@@ -110,8 +110,7 @@ class NumberColumn(LineColumn[NumberField]):
         return np.clip(self.values.axes, *self.field.range) if self.field.range else self.values.axes
 
     def compare(self, query: int, options: Options) -> Floats:
-        distances = self.distances(self._clamped[:, query], self._clamped)
-        return np.maximum(0.0, 1.0 - distances / (self.scale or math.inf))
+        return self.fallen(self.distances(self._clamped[:, query], self._clamped), options)
 
     def spell(self, number: float) -> str:
         return self.field.typed(float(number)) or ""
@@ -122,7 +121,9 @@ class NumberColumn(LineColumn[NumberField]):
             return Reason(f"Both are {mine:.10g}.")
         within = "{:g} to {:g}".format(*self.field.range) if self.field.range else f"{self.scale:.6g}"
         clamped = " Values outside it count as its ends." * any(self._clamped[0, [query, code]] != (mine, theirs))
-        return Reason(f"{mine:.10g} against {theirs:.10g}, in a range of {within}.{clamped}")
+        tuned = f", {self.scale_said(options)}" if options.tuning_of(self.name).given() else ""
+        ranged = f", in a range of {within}" if clamped or not tuned else ""
+        return Reason(f"{mine:.10g} against {theirs:.10g}{tuned}{ranged}.{clamped}")
 
     def describe(self, code: int, cell: str | None) -> FieldValue:
         value = super().describe(code, cell)

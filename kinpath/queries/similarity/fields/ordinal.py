@@ -35,6 +35,8 @@ class OrdinalField(Field[Points]):
 
 
 class OrdinalColumn(LineColumn[OrdinalField]):
+    tunable = ()
+
     @property
     def scale(self) -> float:
         return len(self.field.order) - 1

@@ -102,7 +102,7 @@ class PeriodColumn(PointColumn[PeriodField]):
             return Reason("The same period.")
         amount, unit = (round(years, 1), "year") if years >= 1 else (max(round(years * 365.25), 1), "day")
         apart = f"{amount:g} {unit}{'s' * (amount != 1)}"
-        return Reason(f"{apart} apart, on a scale of {self.scale:g} years.")
+        return Reason(f"{apart} apart, {self.scale_said(options, ' years')}.")
 
     def describe(self, code: int, cell: str | None) -> FieldValue:
         value = super().describe(code, cell)

@@ -108,7 +108,7 @@ class PlaceColumn(PointColumn[PlaceField]):
     def reason(self, query: int, code: int, query_cell: str, options: Options) -> Reason:
         if not (kilometres := self.distance(query, code)):
             return Reason("The same place.")
-        return Reason(f"{round(kilometres, 2):g} km apart, on a scale of {self.scale:g}.")
+        return Reason(f"{round(kilometres, 2):g} km apart, {self.scale_said(options)}.")
 
     def describe(self, code: int, cell: str | None) -> FieldValue:
         value = super().describe(code, cell)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -10,17 +11,39 @@ from kinpath.errors import BadInput
 from kinpath.kernels import Floats, Ints, Mask
 from kinpath.queries.similarity.fields.base import Column, Field
 from kinpath.queries.similarity.fields.values import Points
-from kinpath.queries.similarity.options import Options
+from kinpath.queries.similarity.options import Options, Tuning
 
 _Field = TypeVar("_Field", bound=Field[Points])
+_RESCALINGS = (1 / 8, 1 / 4, 1 / 2, 2)
+_CURVES = (0.25, 0.5, 1)
 
 
 class PointColumn(Column[_Field, Points], Generic[_Field]):
-    """Similarity is `max(0, 1 - distance / scale)`, and 1 if the scale is zero."""
+    """Similarity is `max(0, 1 - distance / scale)`, and 1 if the scale is zero. A `curve` is the ratio's power."""
+
+    tunable: ClassVar[tuple[str, ...]] = ("scale", "curve")
 
     @property
     def scale(self) -> float:
         raise NotImplementedError
+
+    def fallen(self, distances: Floats, options: Options) -> Floats:
+        """The similarity at each of `distances`."""
+        tuning = options.tuning_of(self.name)
+        ratios = np.minimum(distances / (tuning.scale or self.scale or math.inf), 1.0)
+        return 1.0 - (ratios**tuning.curve if tuning.curve else ratios)
+
+    def scale_said(self, options: Options, unit: str = "") -> str:
+        tuning = options.tuning_of(self.name)
+        curve = f" with a curve of {tuning.curve:g}" if tuning.curve else ""
+        return f"on a scale of {tuning.scale or self.scale:g}{unit}{curve}"
+
+    def tunings(self, now: Tuning) -> list[Tuning]:
+        if not (self.tunable and self.scale):
+            return []
+        scales = [two_figures((now.scale or self.scale) * factor) for factor in _RESCALINGS]
+        rescaled = [replace(now, scale=scale) for scale in scales if 0 < scale < math.inf]
+        return rescaled + [replace(now, curve=curve) for curve in _CURVES if curve != (now.curve or 1)]
 
     def distances(self, point: Floats, axes: Floats) -> Floats:
         """How far each column of `axes` is from `point`, in the field's own unit."""
@@ -30,8 +53,7 @@ class PointColumn(Column[_Field, Points], Generic[_Field]):
         return float(self.distances(self.values.axes[:, query], self.values.axes[:, code : code + 1])[0])
 
     def compare(self, query: int, options: Options) -> Floats:
-        distances = self.distances(self.values.axes[:, query], self.values.axes)
-        return np.maximum(0.0, 1.0 - distances / (self.scale or math.inf))
+        return self.fallen(self.distances(self.values.axes[:, query], self.values.axes), options)
 
     def point(self, value: object) -> Floats:
         column, code = self.with_typed(value)

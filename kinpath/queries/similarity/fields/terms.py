@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,10 +12,12 @@ import polars as pl
 from kinpath.kernels import Floats, Ints, Mask, kernel
 from kinpath.queries.similarity.fields.base import CellOf, Column, Field
 from kinpath.queries.similarity.fields.values import TermSets
-from kinpath.queries.similarity.options import Options
+from kinpath.queries.similarity.options import Options, Tuning
 from kinpath.queries.similarity.reasons import FacetValue, FieldValue, Pair, Reason, Term
 from kinpath.words import caseless
 
+EVEN = 0.5
+_QUERY_SHARES = (0.25, EVEN, 0.75, 0.9)
 _JSON_TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})*"'
 _JSON_LIST = rf"^\[\s*{_JSON_TEXT}(?:\s*,\s*{_JSON_TEXT})*\s*\]$"
 
@@ -133,8 +135,13 @@ class SetColumn(TermColumn[_Listed], Generic[_Listed]):
     """Maximal set similarity (Tudhope and Taylor): each term on either side takes its best closeness on the other.
 
     The similarity is the mean of those. With rarity, each term counts for `log(records / records with it)`; two sets
-    whose terms are all in every record are then compared without it.
+    whose terms are all in every record are then compared without it. A `query_share` weighs the two sides unevenly.
     """
+
+    tunable: ClassVar[tuple[str, ...]] = ("query_share",)
+
+    def tunings(self, now: Tuning) -> list[Tuning]:
+        return [replace(now, query_share=share) for share in _QUERY_SHARES if share != (now.query_share or EVEN)]
 
     @cached_property
     def _even(self) -> tuple[Floats, Floats]:
@@ -146,8 +153,8 @@ class SetColumn(TermColumn[_Listed], Generic[_Listed]):
         totals = np.bincount(self.values.owners, weights[self.values.members], len(self.values.known))
         return weights, totals.astype(np.float64)
 
-    def matched(self, terms: Ints, weights: Floats, options: Options) -> Floats:
-        """For each code, the weighted sum over its terms and the query's `terms` of each one's best closeness."""
+    def matched(self, terms: Ints, weights: Floats, share: float, options: Options) -> Floats:
+        """For each code, the weighted sum of best closenesses: the query's terms' by `share`, its own by the rest."""
         raise NotImplementedError
 
     def compare(self, query: int, options: Options) -> Floats:
@@ -158,8 +165,9 @@ class SetColumn(TermColumn[_Listed], Generic[_Listed]):
         return similarity
 
     def _mean(self, query: int, weights: Floats, totals: Floats, options: Options) -> Floats:
-        matched = self.matched(self.values.terms(query), weights, options)
-        return divide_known(matched, totals + totals[query], self.values.known)
+        share = options.tuning_of(self.name).query_share or EVEN
+        matched = self.matched(self.values.terms(query), weights, share, options)
+        return divide_known(matched, (1 - share) * totals + share * totals[query], self.values.known)
 
 
 def closest_then_rarest(pair: Pair) -> tuple[float, int, str, str]:

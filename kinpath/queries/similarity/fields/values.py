@@ -61,9 +61,13 @@ class TermSets:
         vocabulary = distinct.drop_nulls().unique().sort()
         members = places_in(vocabulary, distinct)[places]
         kept = members >= 0
-        entries = pairs["owner"].to_numpy()[kept].astype(np.int64) << 32 | members[kept]
-        entries, repeats = np.unique(entries, return_counts=True)
-        offsets = np.searchsorted(entries >> 32, np.arange(len(pieces) + 1))
+        return TermSets.paired(pairs["owner"].to_numpy()[kept], members[kept], len(pieces), vocabulary)
+
+    @staticmethod
+    def paired(owners: Ints, members: Ints, count: int, vocabulary: pl.Series) -> "TermSets":
+        """The `count` sets in which each of `owners` has the one of `members` that stands beside it."""
+        entries, repeats = np.unique(owners.astype(np.int64) << 32 | members, return_counts=True)
+        offsets = np.searchsorted(entries >> 32, np.arange(count + 1))
         return TermSets(offsets.astype(np.int32), entries.astype(np.int32), repeats.astype(np.int32), vocabulary)
 
     @cached_property

@@ -3,6 +3,7 @@ import { graphql, type ResultOf, useMutation, useQuery } from "@/api/client";
 import { type Collection, useWorkspace } from "@/api/workspace";
 import { percent, titled } from "@/format";
 import { Button, Input, Notice, Panel, Swatch, Table, toast, useFieldColour } from "@/ui";
+import { tuningWords } from "../similar/view";
 import { Bench, useRun } from "./Bench";
 import { ComparisonFields, Details, Summary } from "./Comparison";
 import { toneOf, Verdict } from "./parts";
@@ -19,6 +20,7 @@ const LearnQuery = graphql(
         weights { field weight }
         missing measure rarity varyBy atMost fold
         costs { broader narrower related mapping depthScaling density sharedChild walkMappings }
+        tuning { field scale curve queryShare byWord }
         timeline { categories depth metric gapCost durationWeight gapDays furtherAlong }
       }
       folds { weights { field weight } }
@@ -33,11 +35,12 @@ const LearnQuery = graphql(
 const Save = graphql(`
   mutation SaveLearned(
     $collection: ID!, $id: ID!, $weights: [Weight!], $missing: Missing, $costs: TraversalCosts, $measure: Measure,
-    $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float, $timeline: TimelineOptionsInput
+    $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float, $timeline: TimelineOptionsInput,
+    $tuning: [TuningInput!]
   ) {
     saveProfile(
       collection: $collection, id: $id, weights: $weights, missing: $missing, costs: $costs, measure: $measure,
-      rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold, timeline: $timeline
+      rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold, timeline: $timeline, tuning: $tuning
     ) { id }
   }
 `);
@@ -133,6 +136,7 @@ function Weights({
             ),
           },
           { title: `Range in ${folds.length} trials`, numeric: true, cell: spread },
+          { title: "Compared", cell: (field) => tuningWords(options.tuning?.find((each) => each.field === field)) },
         ]}
       />
       <p className="small muted">

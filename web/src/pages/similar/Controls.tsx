@@ -2,7 +2,7 @@ import { useId } from "react";
 import type { Collection } from "@/api/workspace";
 import { percent, titled } from "@/format";
 import { Button, Checkbox, Select, useFieldColour } from "@/ui";
-import { type Ranking, weightsOf } from "./view";
+import { type Ranking, tuningWords, weightsOf } from "./view";
 
 const HEAVIEST = 5;
 const NEAR_DUPLICATE = 0.95;
@@ -98,6 +98,14 @@ export function Controls({ collection, filled, ranking, setRanking }: Props) {
           checked={ranking.missing === "DISCOUNT"}
           onChange={({ target }) => change({ missing: target.checked ? "DISCOUNT" : undefined })}
         />
+        {ranking.tuning?.map((tuning) => (
+          <Checkbox
+            key={tuning.field}
+            label={`${titled(tuning.field)}: ${tuningWords(tuning)}`}
+            checked
+            onChange={() => change({ tuning: ranking.tuning?.filter((each) => each !== tuning) })}
+          />
+        ))}
       </div>
     </>
   );

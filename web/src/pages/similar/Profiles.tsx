@@ -14,6 +14,7 @@ const ProfilesQuery = graphql(`
           weights { field weight }
           missing measure rarity varyBy atMost fold
           costs { broader narrower related mapping depthScaling density sharedChild walkMappings }
+          tuning { field scale curve queryShare byWord }
         }
       }
     }
@@ -23,11 +24,11 @@ const ProfilesQuery = graphql(`
 const Save = graphql(`
   mutation SaveProfile(
     $collection: ID!, $id: ID!, $weights: [Weight!], $missing: Missing, $costs: TraversalCosts, $measure: Measure,
-    $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float
+    $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float, $tuning: [TuningInput!]
   ) {
     saveProfile(
       collection: $collection, id: $id, weights: $weights, missing: $missing, costs: $costs, measure: $measure,
-      rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold
+      rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold, tuning: $tuning
     ) { id }
   }
 `);

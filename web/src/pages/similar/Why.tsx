@@ -14,12 +14,12 @@ const WhyQuery = graphql(
   `
   query Why(
     $collection: ID!, $to: ID!, $id: ID!, $weights: [Weight!], $missing: Missing! = AVERAGE, $costs: TraversalCosts,
-    $measure: Measure, $rarity: Boolean
+    $measure: Measure, $rarity: Boolean, $tuning: [TuningInput!]
   ) {
     collection(id: $collection) { record(id: $to) { ...Compared } }
     similar(
       collection: $collection, to: $to, where: [{ ids: [$id] }], weights: $weights, missing: $missing, costs: $costs,
-      measure: $measure, rarity: $rarity, first: 1
+      measure: $measure, rarity: $rarity, tuning: $tuning, first: 1
     ) {
       nodes {
         score coverage
@@ -43,8 +43,12 @@ const MOVES: Record<string, string> = { broader: "up", narrower: "down", related
 const WALKS_AT_FIRST = 3;
 
 export function Why({ asked, id }: { asked: VariablesOf<typeof MatchesQuery>; id: string }) {
-  const { collection, to, weights, missing, costs, measure, rarity } = asked;
-  const query = useQuery(WhyQuery, { collection, to, id, weights, missing, costs, measure, rarity }, { keep: false });
+  const { collection, to, weights, missing, costs, measure, rarity, tuning } = asked;
+  const query = useQuery(
+    WhyQuery,
+    { collection, to, id, weights, missing, costs, measure, rarity, tuning },
+    { keep: false },
+  );
   return (
     <Dialog
       title="Why these are alike"

@@ -11,11 +11,12 @@ export const MatchesQuery = graphql(
   `
   query MoreLikeThis(
     $collection: ID!, $to: ID!, $weights: [Weight!], $where: [Filter!], $missing: Missing! = AVERAGE, $costs: TraversalCosts,
-    $measure: Measure, $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float, $first: Int!
+    $measure: Measure, $rarity: Boolean, $varyBy: String, $atMost: Int, $fold: Float, $first: Int!,
+    $tuning: [TuningInput!]
   ) {
     similar(
       collection: $collection, to: $to, weights: $weights, where: $where, missing: $missing, costs: $costs,
-      measure: $measure, rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold, first: $first
+      measure: $measure, rarity: $rarity, varyBy: $varyBy, atMost: $atMost, fold: $fold, tuning: $tuning, first: $first
     ) {
       pageInfo { hasNextPage }
       nodes { id score duplicateCount fields { field contribution } record { ...Plotted } }

@@ -15,6 +15,17 @@ export function weightsOf({ weights }: Ranking, fields: Field[]) {
   }));
 }
 
+/** How a field is compared, in a few words. */
+export function tuningWords(tuning?: NonNullable<Ranking["tuning"]>[number]): string {
+  const said = [
+    tuning?.byWord && "word by word",
+    tuning?.queryShare && `the first record's terms count for ${Math.round(100 * tuning.queryShare)}%`,
+    tuning?.scale && `on a scale of ${tuning.scale}`,
+    tuning?.curve && `on a curve of ${tuning.curve}`,
+  ];
+  return said.filter(Boolean).join(", ") || "as usual";
+}
+
 /** The URL that makes a match the record to compare with, and adds the present one to the trail. */
 export function stepTo(id: string): string {
   const params = new URLSearchParams(location.search);
