@@ -18,7 +18,7 @@ from kinpath.queries.collection import Collection
 from kinpath.queries.filters import Filter, column_named
 from kinpath.queries.similarity.fields.values import places_in
 from kinpath.queries.similarity.options import Options
-from kinpath.queries.similarity.profiles import profile_named
+from kinpath.queries.similarity.profiles import over_profile
 from kinpath.queries.similarity.ranking import check_options, rank
 from kinpath.queries.similarity.scoring import checked_weights, score_record
 from kinpath.queries.snapshot import Snapshot
@@ -50,9 +50,7 @@ class Ranker:
 
 
 def options_of(snapshot: Snapshot, collection: str, ranking: Ranking) -> Options:
-    if ranking.profile is None:
-        return ranking.options
-    return ranking.options.over(profile_named(snapshot.graph, collection, ranking.profile).options)
+    return over_profile(ranking.options, snapshot.graph, snapshot.collection(collection), ranking.profile)
 
 
 def ranker_for(snapshot: Snapshot, collection: str, ranking: Ranking, name: str, exam: Exam | None) -> Ranker:

@@ -9,7 +9,7 @@ from kinpath.errors import BadInput
 from kinpath.paging import Page, check_page_size
 from kinpath.queries.filters import Filter, passing
 from kinpath.queries.similarity.options import Options, choice
-from kinpath.queries.similarity.profiles import profile_named
+from kinpath.queries.similarity.profiles import over_profile
 from kinpath.queries.similarity.reasons import Keyword
 from kinpath.queries.topics import navigation, schemes
 from kinpath.queries.topics.index import keywords_of, text_columns
@@ -144,10 +144,9 @@ class TopicCalls(Door):
     ) -> tuple[SeeAlso, ...]:
         """What to view next, after the records in `trail`, the latest last. It works in any collection."""
         check_page_size(first, self.settings)
-        snapshot, options = self._seen(), Options(weights=weights)
+        snapshot = self._seen()
         records = snapshot.collection(collection)
-        if profile is not None:
-            options = options.over(profile_named(snapshot.graph, collection, profile).options)
+        options = over_profile(Options(weights=weights), snapshot.graph, records, profile)
         return see_also(records, trail, options, decay=decay, where=where, first=first)
 
 

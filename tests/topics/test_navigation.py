@@ -139,6 +139,7 @@ def test_resources_and_keywords_that_a_scheme_lacks(teaching):
         == "the-railway-comes-to-town"
     )
     assert teaching.resources("teaching", about="Survey design")[0].id == "designing-a-survey"
+    assert not teaching.resources("teaching", about="Survey zeppelins")  # half of a label is not most of it
     lacking = {topic.text.lower() for topic in teaching.missing_keywords("teaching", "teaching-subjects", first=40)}
     assert "steam engine" in lacking
     assert not {"photosynthesis", "primary source"} & lacking

@@ -49,6 +49,8 @@ def test_a_profile_does_not_give_away_a_column_that_is_now_hidden(workspace, loa
     if options.weights:
         with pytest.raises(BadInput, match="The profile 'givers' names 'donor'"):
             workspace.similar("photos", to="a", profile="givers")
+        with pytest.raises(BadInput, match="The profile 'givers' names 'donor'"):
+            workspace.see_also("photos", ["a"], profile="givers")
     else:
         assert [match.id for match in workspace.similar("photos", to="a", profile="givers")] == ["b", "c"]
     workspace.delete_profile("photos", "givers")

@@ -87,7 +87,7 @@ def resources(
         for stem in set(wanted):
             had[searcher.rows_with(stem)] += searcher.idf[stem]
         absent = max(index.word_count(label) - len(wanted), 0) * searcher.idf[wanted].max(initial=0)
-        enough = had > (searcher.idf[list(set(wanted))].sum() + absent) * (0.5 if len(wanted) < 5 else 0.25) - 1e-9
+        enough = had > (searcher.idf[list(set(wanted))].sum() + absent) * (0.5 if len(wanted) < 5 else 0.25) + 1e-9
         scores = np.maximum(scores, searcher.scores(wanted, feedback=False) * enough)
         stems += wanted
     return _scaled(_scaled(scores) + (0 if classified is None else classified)), stems
