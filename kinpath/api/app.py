@@ -24,6 +24,12 @@ from kinpath.api.uploads import answer_upload
 from kinpath.errors import KinpathError, StoreError
 from kinpath.workspace import Workspace
 
+_CLIENTS_HEADERS = (
+    *("Apollo-Require-Preflight", "Apollographql-Client-Name", "Apollographql-Client-Version", "X-Requested-With"),
+    *("Traceparent", "Tracestate", "Baggage", "Sentry-Trace"),
+)
+"""Headers that clients and tracing libraries add. They are ignored, but a browser must be told that they may come."""
+
 
 def create_app(
     workspace: Workspace,
@@ -63,7 +69,7 @@ def create_app(
                 CORSMiddleware,
                 allow_origins=origins,
                 allow_methods=["GET", "POST"],
-                allow_headers=["Authorization", "If-None-Match"],
+                allow_headers=["Authorization", "If-None-Match", *_CLIENTS_HEADERS],
                 expose_headers=["ETag", "Content-Disposition"],
             ),
         ],

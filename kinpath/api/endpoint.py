@@ -9,9 +9,10 @@ from typing import Any
 import pydantic
 from pydantic_core import from_json, to_json
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from kinpath.access import ANONYMOUS, Principal, Role
+from kinpath.api.dashboard import has_dashboard
 from kinpath.api.declare import SLOW
 from kinpath.api.failures import Refusal
 from kinpath.api.operations import Operation, Rejected, prepare
@@ -35,6 +36,8 @@ async def answer_graphql(service: Service, request: Request) -> Response:
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
             raise Refusal(415, "BAD_REQUEST", f"Send the request with `Content-Type: {JSON}`.")
         body = await service.whole_body(request)
+    elif not request.query_params and "text/html" in request.headers.get("accept", "") and has_dashboard():
+        return RedirectResponse("/api-explorer")  # a person has opened the address that the server printed
     outcome = await service.quick.run(partial(_begin, service, request, body))
     return outcome if isinstance(outcome, Response) else await service.slow.run(outcome)
 

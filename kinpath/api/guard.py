@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kinpath.api.dashboard import answer_page
 from kinpath.api.failures import Refusal, described, status_of
 from kinpath.errors import BadInput, KinpathError
 
@@ -83,7 +84,8 @@ class Guard:
                 await response(scope, receive, send_with_headers)
         # Only the route's pattern is logged: a path or a query string may name a person.
         route = getattr(scope.get("route"), "path", "-")
-        log.info("%s %s %d %.1f ms", scope["method"], route, status, (time.perf_counter() - started) * 1000)
+        level = logging.DEBUG if scope.get("endpoint") is answer_page and status < 400 else logging.INFO
+        log.log(level, "%s %s %d %.1f ms", scope["method"], route, status, (time.perf_counter() - started) * 1000)
         return None
 
     def _check(self, scope: Scope) -> None:
@@ -94,5 +96,6 @@ class Guard:
             message = f"This server does not answer to {host[:100]!r}. Start it with that name as an allowed host."
             raise Refusal(400, "BAD_HOST", message)
         if origin not in (None, f"http://{host}", f"https://{host}", *self._origins) and "*" not in self._origins:
-            message = f"Pages from {str(origin)[:100]!r} may not call this server. Start it with that origin allowed."
+            message = f"Pages from {str(origin)[:100]!r} may not call this server. To let them, name it in --origin."
+            log.warning("%s", message)  # a browser keeps the answer from the page, and so from its developer
             raise Refusal(403, "BAD_ORIGIN", message)

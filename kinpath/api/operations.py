@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 
 from graphql import DocumentNode, ExecutionResult, GraphQLError, OperationType, parse, validate
 
+from kinpath.access import ANONYMOUS
 from kinpath.api.executor import MeteredExecutor, OutOfBudget
 from kinpath.api.failures import described
 from kinpath.api.limits import check_size, estimated_cost
@@ -52,7 +53,12 @@ class Operation:
         assert isinstance(result, ExecutionResult)
         if not result.errors:
             return {"data": result.data}
-        return {"data": result.data, "errors": [described(error) for error in result.errors[:MOST_ERRORS]]}
+        errors = [described(error) for error in result.errors[:MOST_ERRORS]]
+        for error in errors:
+            # Said of every unknown name, so it does not tell which are private.
+            if workspace.principal is ANONYMOUS and error["message"].startswith("There is no collection "):
+                error["message"] += " A private collection needs a token."
+        return {"data": result.data, "errors": errors}
 
 
 def prepare(query: str, variables: Mapping[str, Any], name: str | None, settings: Settings) -> Operation:

@@ -103,12 +103,40 @@ def test_a_database_that_is_away_is_unhealthy_and_its_address_stays_in_the_log(u
 
 
 def test_the_log_has_the_route_and_nothing_that_was_sent(unchanging, caplog):
-    caplog.set_level(logging.INFO, "kinpath")
+    caplog.set_level(logging.DEBUG, "kinpath")
     unchanging.http.get("/graphql", params={"query": '{ scheme(id: "hush") { id } }'})
     unchanging.http.get("/records/hush", headers={"authorization": "Bearer hush"})
     lines = [record.getMessage() for record in caplog.records if record.name == "kinpath.requests"]
     assert [line.split()[:3] for line in lines] == [["GET", "/graphql", "200"], ["GET", "/{path:path}", "200"]]
     assert "hush" not in str(lines)
+
+
+def test_the_usual_log_leaves_out_the_dashboards_files_and_says_how_to_allow_an_origin(unchanging, caplog):
+    caplog.set_level(logging.INFO, "kinpath")
+    unchanging.http.get("/browse")
+    unchanging.http.options("/graphql", headers={"origin": "http://localhost:5173"})
+    advice, refusal = (record.getMessage() for record in caplog.records if record.name == "kinpath.requests")
+    assert "'http://localhost:5173'" in advice
+    assert "--origin" in advice
+    assert refusal.startswith("OPTIONS - 403")
+
+
+def test_a_person_who_opens_the_api_is_taken_to_its_page(unchanging, tmp_path, monkeypatch):
+    def get(**query):
+        return unchanging.http.get("/graphql", params=query, headers={"accept": "text/html"}, follow_redirects=False)
+
+    monkeypatch.setenv("KINPATH_DASHBOARD_FOLDER", str(tmp_path))
+    assert code(get()) == (400, "BAD_REQUEST")
+    (tmp_path / "index.html").touch()
+    assert get().headers["location"] == "/api-explorer"
+    assert "data" in get(**REVISION).json()
+
+
+def test_a_caller_with_no_token_is_told_that_an_unknown_collection_may_need_one(unchanging):
+    query = {"query": '{ similar(collection: "absent", to: "1") { totalCount } }'}
+    [error] = unchanging.http.post("/graphql", json=query).json()["errors"]
+    assert error["extensions"]["code"] == "NOT_FOUND"
+    assert error["message"].endswith("A private collection needs a token.")
 
 
 def test_only_known_hosts_are_answered(unchanging):
@@ -133,7 +161,7 @@ def test_only_the_same_and_named_origins_are_answered(unchanging):
             assert code(post(origin)) == (403, "BAD_ORIGIN")
         asking = {
             "access-control-request-method": "POST",
-            "access-control-request-headers": "authorization,content-type",
+            "access-control-request-headers": "authorization,content-type,apollographql-client-name,traceparent",
         }
         assert api.http.options("/graphql", headers={"origin": site, **asking}).status_code == 200
     with pytest.raises(BadInput, match="not an origin"):
