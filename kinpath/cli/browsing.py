@@ -11,13 +11,17 @@ from kinpath.cli.terminal import note, say, show_json, show_table
 
 @app.command("list")
 def list_contents(as_json: AsJson = False) -> None:
-    """List the workspace's collections and schemes."""
+    """List the workspace's collections, schemes and saved profiles."""
     with opened() as workspace:
         collections, schemes = workspace.collections(), workspace.schemes()
+        profiles = {it.id: workspace.profiles(it.id) for it in collections}
     if as_json:
-        return show_json({"collections": collections, "schemes": schemes})
+        return show_json({"collections": collections, "schemes": schemes, "profiles": profiles})
     rows = [(it.id, it.record_count, it.public, ", ".join(field.name for field in it.fields)) for it in collections]
     show_table(["collection", "records", "public", "fields"], rows)
+    if saved := [(profile.id, collection) for collection, own in profiles.items() for profile in own]:
+        say()
+        show_table(["profile", "collection"], saved)
     say()
     return show_table(["scheme", "concepts", "title"], [(it.id, it.concept_count, it.title) for it in schemes])
 

@@ -205,10 +205,14 @@ def terms(
             show_json([{name: getattr(term, name) for name in names} for term in page])
         elif page.total_count:
             rows = [
-                [it.count, it.term, it.scheme, ", ".join(f"{each.label} ({each.concept})" for each in it.suggestions)]
+                [it.count, it.term, it.scheme, ", ".join(_with_id(each.label, each.concept) for each in it.suggestions)]
                 for it in page
             ]
             show_table(["count", "term", "scheme", "suggestions"], rows)
             note(f"{len(page):,} of {page.total_count:,}. To map one: kinpath edit map-term SCHEME TERM CONCEPT")
         else:
             note("Every term matches a concept.")
+
+
+def _with_id(label: str, id: str) -> str:
+    return label if label == id else f"{label} ({id})"

@@ -16,7 +16,9 @@ graph = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(graph, name="graph", help="Explore the graph as nodes and links.")
 
 NodeId = Annotated[str, typer.Argument(help="A node's id, such as Concept:subject/13.")]
-Relations = Annotated[list[str] | None, typer.Option("--relation", help="Only these links, such as BROADER.")]
+Relations = Annotated[
+    list[str] | None, typer.Option("--relation", metavar="NAME", help="Only these links, such as BROADER.")
+]
 Within = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these schemes and collections.")]
 
 

@@ -23,7 +23,8 @@ def show_import(report: "ImportReport") -> None:
     for collection in report.collections:
         _show_collection(collection)
     if report.recipe_path:
-        say(f"The fields were inferred. To change them, edit and import {shlex.quote(report.recipe_path)}")
+        what = "the fields, or to make it public" if report.collections else "how its columns are read"
+        say(f"A recipe was inferred. To change {what}, edit and import {shlex.quote(report.recipe_path)}")
     if report.dry_run:
         if report.revises:
             say(str(report.change.difference))
@@ -72,9 +73,12 @@ def _show_collection(it: "CollectionReport") -> None:
                 for one in it.fields
             ],
         )
-        for what, source in ("Images", it.image), ("Links", it.link):
+        for what, source in ("Titles", it.title_column), ("Images", it.image), ("Links", it.link):
             if source:
                 say(f"{what} come from {source}.")
+        used = {it.id_column, it.image, it.link, *(column for one in it.fields for column in one.columns)}
+        kept = [sample.column for sample in it.samples if sample.column not in used]
+        _show_list("Columns that are kept but not compared", len(kept), kept, inline=True)
     if episodes := it.episodes:
         counts = _counts(added=episodes.added, updated=episodes.updated, unchanged=episodes.unchanged)
         say(f"Episodes {counts}" + (f"; {episodes.deleted:,} deleted." if episodes.deleted else "."))

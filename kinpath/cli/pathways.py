@@ -44,7 +44,9 @@ def recommend(
     limit: Annotated[
         list[str] | None, typer.Option(metavar="RULE", help="As 'beneficiary:price<=300' or 'provider:each places>=1'.")
     ] = None,
-    outcome: Annotated[list[str] | None, typer.Option(help="Learn only from pathways that ended so.")] = None,
+    outcome: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Learn only from pathways that ended so.")
+    ] = None,
     good_only: Annotated[bool, typer.Option("--good-only", help="Learn only from good outcomes.")] = False,
     relevance: Annotated[
         str | None, typer.Option(help="blend, learner, similar_people, naive_bayes, popularity.")

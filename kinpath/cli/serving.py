@@ -25,8 +25,12 @@ def serve(
     port: Port = 8000,
     workers: Annotated[int, typer.Option(help="How many processes. More than one needs Neo4j.")] = 1,
     public_only: Annotated[bool, typer.Option("--public-only", help="Serve public reads, and take no tokens.")] = False,
-    origin: Annotated[list[str] | None, typer.Option(help="A website that may call the API. Repeat for more.")] = None,
-    allowed_host: Annotated[list[str] | None, typer.Option(help="A name that the server is reached by.")] = None,
+    origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="A website that may call the API. Repeat for more.")
+    ] = None,
+    allowed_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A name that the server is reached by.")
+    ] = None,
 ) -> None:
     """Serve the dashboard at / and the API at /graphql."""
     _serve(

@@ -95,8 +95,10 @@ def erase(collection: CollectionName, id: str, yes: Yes = False) -> None:
 @tokens.command()
 def create(
     name: Annotated[str, typer.Argument(help="Who or what it is for. History shows this as the author.")],
-    role: Annotated[str, typer.Option(help="viewer, editor, curator or admin.")],
-    collection: Annotated[list[str] | None, typer.Option(help="Grant this collection. Repeat for more.")] = None,
+    role: Annotated[str, typer.Option(help="viewer, editor, curator or admin.")] = "viewer",
+    collection: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Grant this collection. Repeat for more.")
+    ] = None,
 ) -> None:
     """Make a token and print it. It is not shown again."""
     with opened(create=True) as workspace:
