@@ -100,18 +100,33 @@ def test_a_curator_with_no_thesaurus_takes_a_starter(visit):
 
 
 def test_an_adviser_loads_cases_and_prints_a_plan(visit):
-    bring(visit.open("/"), "adviser/clients.csv")
-    drop(page := visit.open("/import"), "adviser/steps.csv")
+    bring(page := visit.open("/"), "adviser/clients.csv")
+    click(page, "Import another")
+    drop(page, "adviser/steps.csv")
     expect(page.get_by_role("main")).to_contain_text("337 steps")
+    expect(page.get_by_role("main")).to_contain_text("They join “clients”, which has 80 people.")
     visit.screenshot("adviser-review", full_page=True)
     click(page, "Import")
     expect(page.get_by_role("main")).to_contain_text("About the client")
+    expect(page.get_by_role("list", name="Steps", exact=True)).to_contain_text("of 80 people took it.")
     page.get_by_role("group", name="Childcare").get_by_role("button", name="Yes").click()
     expect(page.get_by_role("list", name="Steps", exact=True)).to_contain_text("Childcare place")
     expect(page.get_by_role("button", name="Print this plan")).to_be_enabled()
     visit.screenshot("adviser-plan", full_page=True)
     page.emulate_media(media="print")
     expect(page.get_by_role("article")).to_contain_text("Childcare place")
+    expect(page.get_by_role("article")).to_contain_text("similar people took it.")
+    expect(page.get_by_role("article")).not_to_contain_text("cost")
+
+
+def test_a_curator_names_a_thesaurus_before_it_goes_in(visit):
+    drop(page := visit.open("/"), "curator/subjects.ttl")
+    page.get_by_label("Name of the scheme").fill("Coast")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("main")).to_contain_text("The scheme “Coast” gains")
+    click(page, "Import")
+    expect(page.get_by_text("Imported subjects.ttl.")).to_be_visible()
+    assert visit.server.graphql("{ schemes { id } }")["schemes"] == [{"id": "Coast"}]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ export const YEAR = 365.25;
 /** A number of days, as someone would say it. */
 export function lasting(days: number): string {
   if (days < 14) return count(Math.round(days), "day");
-  if (days < 70) return count(Math.round(days / 7), "week");
+  if (days < 88) return count(Math.round(days / 7), "week");
   return days < 2 * YEAR ? count(Math.round((12 * days) / YEAR), "month") : count(Math.round(days / YEAR), "year");
 }
 

@@ -26,13 +26,19 @@ interface Props {
   onChange: (changed: Choices) => void;
 }
 
-export function CollectionName({ latest, choices, onChange, hint }: Omit<Props, "inferred"> & { hint?: string }) {
+interface NameProps extends Pick<Props, "choices" | "onChange"> {
+  of: "collection" | "scheme";
+  name: string;
+  hint?: string;
+}
+
+export function Name({ of, name, choices, onChange, hint }: NameProps) {
   return (
     <Input
       hint={hint}
-      label="Name of the collection"
-      defaultValue={latest.collection}
-      onBlur={({ target }) => target.value !== (choices.name ?? latest.collection) && onChange({ name: target.value })}
+      label={`Name of the ${of}`}
+      defaultValue={name}
+      onBlur={({ target }) => target.value !== (choices.name ?? name) && onChange({ name: target.value })}
     />
   );
 }
@@ -66,7 +72,7 @@ export function Definition({ inferred, latest, choices, onChange }: Props) {
   return (
     <Panel title="How it will be read">
       <div className="import-names">
-        <CollectionName {...{ latest, choices, onChange }} />
+        <Name of="collection" name={latest.collection} {...{ choices, onChange }} />
 
         <Select label="Records are told apart by" value={id} onChange={({ target }) => onChange({ id: target.value })}>
           <Options of={[...latest.columns, "(row)"]} name={(name) => (name === "(row)" ? "Their row number" : name)} />

@@ -49,9 +49,15 @@ function Records({ report }: { report: CollectionReport }) {
         </p>
       )}
       <p>
-        <strong>{count(added, "new record")}</strong>
-        {updated + unchanged > 0 && `, ${number(updated)} to update and ${number(unchanged)} unchanged`}.{" "}
-        {missingCount > 0 && `${count(missingCount, "record")} that the file no longer has will be kept. `}
+        {(episodes || actions > 0) && added + updated === 0 ? (
+          `They join “${report.collection}”, which has ${count(unchanged, "person", "people")}`
+        ) : (
+          <>
+            <strong>{count(added, "new record")}</strong>
+            {updated + unchanged > 0 && `, ${number(updated)} to update and ${number(unchanged)} unchanged`}
+          </>
+        )}
+        . {missingCount > 0 && `${count(missingCount, "record")} that the file no longer has will be kept. `}
         {unreadableCount + unmatchedCount === 0 && "Every cell could be read."}
       </p>
       {conflictCount > 0 && (

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { refresh } from "@/api/client";
 import { links, navigate } from "@/router";
 import { Button, Icon, Notice, toast } from "@/ui";
-import { CollectionName, Definition } from "./Definition";
+import { Definition, Name } from "./Definition";
 import { Findings } from "./Findings";
 import { type Choices, type Progress, type Report, upload } from "./upload";
 
@@ -29,7 +29,8 @@ export default function Importer() {
     async onSuccess(report, { file, dryRun }) {
       if (dryRun) return setReview((last) => ({ inferred: last?.inferred ?? report, latest: report }));
       await refresh();
-      toast(`Imported ${file.name}.`);
+      const another = { label: "Import another", run: () => navigate("/import") };
+      toast(`Imported ${file.name}.`, report.collections.length ? another : undefined);
       startAgain(); // on the home page, this stays on show for the next file
       navigate(nextPage(report));
     },
@@ -62,6 +63,7 @@ export default function Importer() {
   const { file, choices } = job.variables;
   const [inferred] = review.inferred.collections;
   const [latest] = review.latest.collections;
+  const [scheme, ...otherSchemes] = review.latest.schemes;
   const onChange = (changed: Choices) => job.mutate({ file, choices: { ...choices, ...changed }, dryRun: true });
 
   return (
@@ -72,13 +74,25 @@ export default function Importer() {
         <fieldset disabled={job.isPending}>
           {/* Choices about columns would make the server read a file of steps or episodes as one of records. */}
           {inferred.actions || inferred.episodes ? (
-            <CollectionName
-              {...{ latest, choices, onChange }}
+            <Name
+              of="collection"
+              name={latest.collection}
+              {...{ choices, onChange }}
               hint="To add to people who are already here, give the name of their collection."
             />
           ) : (
             <Definition {...{ inferred, latest, choices, onChange }} />
           )}
+        </fieldset>
+      )}
+      {scheme && !latest && !otherSchemes.length && (
+        <fieldset disabled={job.isPending}>
+          <Name
+            of="scheme"
+            name={scheme.scheme}
+            {...{ choices, onChange }}
+            hint="To update a scheme that is already here, give its name."
+          />
         </fieldset>
       )}
       <div className="import-actions stack">
@@ -114,8 +128,8 @@ function DropZone({ onFile, disabled }: { onFile: (file: File) => void; disabled
       <Icon name="upload" />
       <strong>Drop a file here, or choose one</strong>
       <span className="muted">
-        A spreadsheet or CSV file with a row for each record, or a SKOS taxonomy. Nothing is stored until you have
-        checked it.
+        A spreadsheet or CSV file of records, of a thesaurus, or of the steps that people took; or a SKOS file. Bring
+        people before their steps. Nothing is stored until you have checked it.
       </span>
       <input
         type="file"

@@ -44,7 +44,8 @@ export function Handout({ plan, name }: { plan: Plan; name?: string }) {
         <h2 className="advising-heading">Notes, and when we meet next</h2>
       </section>
       <p className="small muted">
-        Learned from {count(plan.evidence, "person", "people")}. {plan.caveat}
+        Learned from {count(plan.evidence, "person", "people")}. It shows what others did, and is not a promise. The
+        times are a guide.
       </p>
     </article>
   );

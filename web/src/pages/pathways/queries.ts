@@ -3,7 +3,7 @@ import { graphql, type ResultOf, request, type VariablesOf } from "@/api/client"
 
 const ReasonFields = graphql(`
   fragment Reason on StepReason {
-    enoughEvidence drivers { field value } similarPeople similarTakers takers
+    text drivers { field value }
     after timesFollowed timesPossible typicalDays outcomes { outcome count good }
   }
 `);

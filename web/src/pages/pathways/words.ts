@@ -1,5 +1,5 @@
 import { lasting } from "@/advising/words";
-import { count, number, percent, titled } from "@/format";
+import { number, percent, titled } from "@/format";
 import type { Action, Plan, Reason, Step } from "./queries";
 
 const ENOUGH = 5;
@@ -12,18 +12,15 @@ export const labelIn = (actions: Action[], id: string) => titled(actions.find((i
 export const daysOf = ({ steps }: Plan) => Math.max(1, ...steps.map(({ endDay }) => endDay));
 
 export const driverWords = ({ field, value }: { field: string; value: string }) =>
-  /^(yes|true)$/i.test(value) ? titled(field) : `${titled(field)}: ${value}`;
+  /^(yes|true)$/i.test(value) ? titled(field) : `${titled(field)} (${value})`;
 
 export function whenWords({ startDay, endDay }: Step): string {
   const start = startDay < 1 ? "Straight away" : `In about ${lasting(startDay)}`;
   return endDay - startDay >= 1 ? `${start}, for ${lasting(endDay - startDay)}` : start;
 }
 
-/** The main reason for a step, in one line. */
-export function headline({ enoughEvidence, takers, similarTakers, similarPeople }: Reason): string {
-  if (!enoughEvidence) return `Too little evidence: ${count(takers, "person", "people")} took it.`;
-  return `${number(similarTakers)} of ${number(similarPeople)} similar people took it.`;
-}
+/** The main reason for a step, which is the first sentence of its text. */
+export const headline = ({ text }: Reason) => text.slice(0, text.indexOf(".") + 1);
 
 export function driversLine({ drivers }: Pick<Reason, "drivers">): string {
   return drivers.length ? `More likely because of: ${drivers.map(driverWords).join("; ").toLowerCase()}.` : "";
