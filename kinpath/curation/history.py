@@ -13,10 +13,10 @@ from kinpath.curation import editing
 from kinpath.curation.collections.lives import Lives
 from kinpath.curation.difference import Difference, difference, without_bookkeeping
 from kinpath.curation.stored import stored
-from kinpath.curation.visibility import made_from_values, owner_of, sight, visible_changes, without_gone
+from kinpath.curation.visibility import ends_of, made_from_values, owner_of, sight, visible_changes, without_gone
 from kinpath.errors import BadInput, NotFound
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import CONCEPT, EPISODE, RECORD, SCHEME, TABLES, Edges, Table, key
+from kinpath.graph.schema import CONCEPT, EPISODE, RECORD, SCHEME, TABLES, Table, key
 from kinpath.graph.store import Entry, Store
 from kinpath.paging import Page, id_in
 from kinpath.queries.later import Later
@@ -72,9 +72,8 @@ class Subject:
         return ChangeSet(removed, added)
 
     def _about(self, table: Table) -> pl.Expr:
-        ends = {"source": table.source, "target": table.target} if isinstance(table, Edges) else {"key": table}
         tests = [pl.lit(False)]
-        for column, node in ends.items():
+        for column, node in ends_of(table).items():
             if self.concept is not None and node is CONCEPT:
                 tests.append(pl.col(column) == key(str(self.scheme), self.concept))
             elif self.record is not None and node is RECORD:

@@ -76,7 +76,8 @@ def plan_undo(history: History, revision: int) -> Plan:
     if (replacements := _replaced_ends(snapshot, changes)) and _blocker(history, entry, replacements):
         _refuse(history, entry, replacements, "replaced a concept that it needs")
     for name in history.lives.beyond_undo(entry):
-        raise Conflict(f"Revision {revision} cannot be undone: it changed an earlier collection called {name!r}.")
+        which = f"an earlier collection called {name!r}" if history.principal.granted(name) else "what has since gone"
+        raise Conflict(f"Revision {revision} cannot be undone: it changed {which}.")
     summary = history.described(original).summary
     return Plan(changes, KIND, f"Undid revision {revision}" + f": {summary}" * (original is entry), undoes=revision)
 

@@ -9,7 +9,6 @@ import polars as pl
 
 from kinpath.access import Principal
 from kinpath.curation.facts import LINKS
-from kinpath.curation.records.belongings import with_edges
 from kinpath.curation.stored import among
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import CLASSIFIED_AS, CONCEPT, RECORD, SCHEME, Edges, Table, key
@@ -32,6 +31,11 @@ def visible_records(column: str, principal: Principal, *views: Snapshot) -> pl.E
     return granted | among(column, pl.concat(public)) if public else granted
 
 
+def ends_of(table: Table) -> dict[str, Table]:
+    """The columns that hold nodes' keys, and the table of each."""
+    return {"source": table.source, "target": table.target} if isinstance(table, Edges) else {"key": table}
+
+
 def visible_changes(changes: ChangeSet, principal: Principal, *snapshots: Snapshot) -> ChangeSet:
     """`changes` without the rows, cells and terms that `principal` can see in none of the whole `snapshots`."""
     if principal.sees_everything:
@@ -49,16 +53,15 @@ def made_from_values(changes: ChangeSet) -> Graph:
 
 def without_gone(changes: ChangeSet, collections: Sequence[str], made: Sequence[Graph]) -> ChangeSet:
     """`changes` without deleted `collections` and the nodes `made` from them, whose keys others may have by now."""
-    keys: dict[Table, pl.Series] = {
-        table: pl.concat([rows[table]["key"] for rows in (Graph(), *made)]) for table in (SCHEME, CONCEPT)
-    }
+    schemes, concepts = (pl.concat([rows[table]["key"] for rows in (Graph(), *made)]) for table in (SCHEME, CONCEPT))
+
+    def gone(column: str, node: Table) -> pl.Expr:
+        if node not in (SCHEME, CONCEPT):
+            return owner_of(column).is_in(collections)
+        return owner_of(column).is_in(schemes.implode()) | among(column, concepts)  # even a concept deleted earlier
 
     def cut(rows: Graph) -> Graph:
-        kept = {
-            table: frame if table in SCHEME_TABLES else frame.filter(~owner_of(table.identity[0]).is_in(collections))
-            for table, frame in rows
-        }
-        return Graph(kept).without(with_edges(Graph(kept), keys))
+        return Graph({table: frame.filter(*(~gone(*end) for end in ends_of(table).items())) for table, frame in rows})
 
     return ChangeSet(cut(changes.removed), cut(changes.added))
 

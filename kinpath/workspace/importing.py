@@ -93,8 +93,8 @@ class ImportCalls(Door):
             planned[:] = [
                 plan_import(snapshot, source, self.settings, delete_missing=delete_missing, progress=progress)
             ]
-            if left := leftovers.not_to_inherit(self._keeper.store, snapshot, planned[0].plan):
-                cleared[:] = [leftovers.in_words(left)]
+            if not cleared and (left := leftovers.not_to_inherit(self._keeper.store, snapshot, planned[0].plan)):
+                cleared.append(leftovers.in_words(left))  # a second planning would find the grants gone
             return planned[0].plan
 
         change = self._write(planner, preview=dry_run, comment=comment, progress=progress)

@@ -12,7 +12,7 @@ from kinpath.errors import Conflict
 from kinpath.graph.changes import ChangeSet
 from kinpath.graph.opening import open_store
 from kinpath.graph.plans import Plan
-from kinpath.graph.schema import UNVERSIONED
+from kinpath.graph.schema import COLLECTION, TOKEN, UNVERSIONED
 from kinpath.graph.store import Entry, Recorded, Version
 from kinpath.progress import Progress, silent
 from kinpath.queries.snapshot import Snapshot
@@ -64,17 +64,19 @@ class Keeper:
                 plan = planner(before)
                 if not plan.changes and scrub is None:
                     return plan, None
-                if leftovers := not_to_inherit(self.store, before, plan):
-                    self._saved(version, before, leftovers)
+                leftovers = not_to_inherit(self.store, before, plan)
+                if grants := leftovers.only(TOKEN):  # only a save notices that a token was revoked meanwhile
+                    self._saved(version, before, grants)
                     continue
+                changes = plan.changes + leftovers
                 entry = _entry(plan, before.revision + 1, author, comment)
-                after = before.after(plan.changes, entry.revision)
+                after = before.after(changes, entry.revision)
                 try:
                     if scrub is not None:
-                        self.store.erase(plan.changes, entry, scrub)
+                        self.store.erase(changes, entry, scrub)
                         self.forget()
                     else:
-                        self._publish(version, self.store.commit(plan.changes, entry, progress=progress), after)
+                        self._publish(version, self.store.commit(changes, entry, progress=progress), after)
                 except Conflict:
                     continue
                 except BaseException:
@@ -154,12 +156,14 @@ class Keeper:
         """`snapshot` brought up to `new` from the history, or None if it is better loaded afresh."""
         if new.rewrites != old.rewrites or not 0 <= new.revision - old.revision <= MOST_CHANGES_REPLAYED:
             return None
+        saves = new.writes - old.writes != new.revision - old.revision
         for revision in range(old.revision + 1, new.revision + 1):
             recorded = self.store.recorded(revision)
             if not recorded.whole:
                 return None
             snapshot = snapshot.after(recorded.changes, revision)
-        if new.writes - old.writes != new.revision - old.revision:
+            saves |= COLLECTION in recorded.changes.added  # what a deleted one had left went too, unrecorded
+        if saves:
             saved = ChangeSet.between(snapshot.graph.only(*UNVERSIONED), self.store.load(versioned=False)[1])
             snapshot = snapshot.after(saved, new.revision)
         return new, snapshot

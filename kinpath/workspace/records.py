@@ -96,11 +96,10 @@ class RecordCalls(Door):
     def erase_record(self, collection: str, id: str, *, preview: bool = False, comment: str = "") -> Change:
         """Remove a record, even a deleted one, from the graph, the history and the files. It cannot be undone."""
         self.principal.require(Role.ADMIN, "erase a record")
-        store, planned = self._keeper.store, list[Erasure]()
+        planned: list[Erasure] = []
 
         def planner(snapshot: Snapshot) -> Plan:
-            history = (store.recorded(entry.revision) for entry in store.history())
-            planned.append(plan_erasure(snapshot, history, collection, str(id)))
+            planned.append(plan_erasure(snapshot, self._keeper.store, collection, str(id)))
             return planned[-1].plan
 
         if preview:

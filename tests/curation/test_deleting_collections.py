@@ -7,6 +7,7 @@ import pytest
 
 import kinpath
 from kinpath import Options
+from kinpath.access import ANONYMOUS, Principal, Role
 from kinpath.curation import edits as e
 from kinpath.errors import Conflict, NotFound
 from kinpath.graph.schema import UNVERSIONED, VERSIONED
@@ -136,3 +137,62 @@ def test_the_command_says_what_goes_and_asks(run, tmp_path, monkeypatch):
     assert "Revision 2: Deleted the collection 'pets'" in run("delete-collection", "pets").out
     run("undo")
     assert run("delete-collection", "pets", "--yes", "--json").json["revision"] == 4
+
+
+@STORES
+def test_an_erasure_leaves_what_others_in_a_deleted_collection_share(museum):
+    change = museum.delete_collection("clients")
+    museum.erase_record("clients", "c1")
+    museum.undo(change.revision)
+    assert [row[:2] for row in stored(museum)["CLASSIFIED_AS"] if row[0].startswith("clients")] == [
+        ("clients/c2", "needs/canary debt"),
+        ("clients/c2", "needs/canary housing"),
+    ]
+    assert "canary visit" not in repr(stored(museum))  # which was theirs alone
+
+
+@STORES
+def test_an_import_that_is_stopped_does_not_take_the_name(museum, tmp_path):
+    def stop(stage, done, total):
+        if stage == "Storing":
+            raise KeyboardInterrupt
+
+    had = museum.profiles("clients"), list(museum.judgements("clients"))
+    change = museum.delete_collection("clients")
+    with pytest.raises(KeyboardInterrupt):
+        museum.import_file(tmp_path / "clients.toml", progress=stop)
+    museum.undo(change.revision)
+    assert (museum.profiles("clients"), list(museum.judgements("clients"))) == had
+
+
+@pytest.mark.parametrize("museum", ["neo4j"], indirect=True)
+def test_another_process_gives_the_later_collection_nothing_of_the_earlier(museum, tmp_path):
+    with kinpath.open(tmp_path / "other", settings=museum.settings) as other:
+        assert other.profiles("clients")
+        museum.delete_collection("clients")
+        museum.import_file(tmp_path / "clients.toml")
+        assert (other.profiles("clients"), list(other.judgements("clients"))) == ((), [])
+
+
+def test_a_refused_undo_does_not_name_a_private_collection(museum, tmp_path):
+    merged = museum.merge_concepts("subject", "coal", into="slate")
+    museum.delete_collection("clients")
+    museum.import_file(tmp_path / "clients.toml")
+    with pytest.raises(Conflict) as refusal:
+        museum.acting_as(Principal("desk", Role.CURATOR)).undo(merged.revision)
+    assert "clients" not in str(refusal.value)
+
+
+def test_the_concepts_that_a_private_scheme_had_lost_earlier_stay_private(workspace, load, tmp_path):
+    museum = fill(workspace, tmp_path)
+    museum.create_record("clients", "c3", {"need": "food"})
+    museum.edit_scheme("needs", [e.Annotate("food", "Seed for a canary"), e.CreateConcept("cage", "Canary cages")])
+    museum.delete_record("clients", "c3")
+    museum.edit_scheme("needs", [e.DeleteConcept("food"), e.DeleteConcept("cage")])
+    museum.delete_collection("clients")
+    recipe = '[collections.open]\nfile = "open.csv"\nid = "id"\npublic = true\nfields.needs = { type = "concepts" }\n'
+    for files in None, {"open.toml": recipe, "open.csv": "id,needs\n1,food\n"}:
+        latest = load(files).change.revision if files else 1
+        history = museum.acting_as(ANONYMOUS).history().nodes
+        assert history[0].revision == latest
+        assert CANARY not in repr([(it.summary, it.difference) for it in history]).lower()

@@ -1,6 +1,6 @@
 """What a collection leaves outside revisions: profiles, judgements and tokens' grants.
 
-They lie unused while it is gone, so that an undo brings back everything. They go before another takes its name.
+They lie unused while it is gone, so that an undo brings back everything. They go when another takes its name.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from kinpath.queries.tokens import tokens_by_digest
 
 
 def not_to_inherit(store: Store, snapshot: Snapshot, plan: Plan) -> ChangeSet:
-    """What must be saved before `plan` is committed, so that a collection that it makes gets nothing of another's."""
+    """What must go when `plan` is committed, so that a collection that it makes gets nothing of another's."""
     names = [name for name in plan.changes.added[COLLECTION]["key"] if name not in snapshot.collections]
     if names and plan.undoes is not None:
         lives = Lives(store.history())

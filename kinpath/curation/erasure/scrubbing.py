@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from kinpath.curation.records.belongings import with_edges
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.plans import Plan
 from kinpath.graph.schema import COLLECTION, JUDGEMENT, RECORD, SCHEME, VIEW, Table, key
-from kinpath.graph.store import Recorded
+from kinpath.graph.store import Recorded, Store
 from kinpath.loaders.files import atomic_write
 from kinpath.loaders.recipes.writing import RECIPES
 from kinpath.queries.snapshot import Snapshot
@@ -31,9 +31,9 @@ class Erasure:
     traces: Traces
 
 
-def plan_erasure(snapshot: Snapshot, history: Iterable[Recorded], collection: str, id: str) -> Erasure:
+def plan_erasure(snapshot: Snapshot, store: Store, collection: str, id: str) -> Erasure:
     now = sum((each.graph() for each in snapshot.collections.values()), snapshot.graph)
-    traces = find_traces(snapshot, now, history, collection, id)
+    traces = find_traces(store, now, collection, id)
     definitions = now.only(COLLECTION, SCHEME)
     redefined = ChangeSet.between(definitions, _without_mentions(definitions, traces))
     removed = with_edges(now, traces.keys) + _judgements_and_views(now, traces) + redefined.removed

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import polars as pl
 
+from kinpath.curation.collections.lives import Lives
 from kinpath.curation.pathways.following import own_actions
 from kinpath.curation.records.belongings import OWNING, belongings, owned_keys
 from kinpath.curation.stored import CLASSIFYING
@@ -25,8 +26,7 @@ from kinpath.graph.schema import (
     Table,
     key,
 )
-from kinpath.graph.store import Recorded
-from kinpath.queries.snapshot import Snapshot
+from kinpath.graph.store import Store
 
 ERASED = "[erased]"
 _TELLING = re.compile(r"(?=.*[^\W\d]).{4,}|.{7,}", re.DOTALL)
@@ -62,17 +62,23 @@ class Traces:
         return whole(self.words), whole(self.words | {self.id})
 
 
-def find_traces(snapshot: Snapshot, now: Graph, history: Iterable[Recorded], collection: str, id: str) -> Traces:
-    """`now` is the whole graph at `snapshot`."""
+def find_traces(store: Store, now: Graph, collection: str, id: str) -> Traces:
+    """`now` is the whole graph. The records of deleted collections count as others, since an undo brings them back."""
     record = pl.Series([key(collection, id)])
     pasts, derived = [belongings(now, record)], [_derived(now)]
     keys, walked = owned_keys(now, record), [now]
-    for side in _sides(history):
-        for table, found in owned_keys(side, record).items():
-            keys[table] = pl.concat([keys[table], found]).unique()
-        derived.append(_derived(side))
-        walked.append(side.only(STEP, ACTION, REQUIRES))
-        pasts.append(_about(side, keys))
+    entries = store.history()
+    endings, deleted = Lives(entries).endings, Graph()
+    for entry in entries:
+        changes = store.recorded(entry.revision).changes
+        if entry.revision in endings:
+            deleted += changes.removed.without(belongings(changes.removed, record))
+        for side in (changes.added, changes.removed):
+            for table, found in owned_keys(side, record).items():
+                keys[table] = pl.concat([keys[table], found]).unique()
+            derived.append(_derived(side))
+            walked.append(side.only(STEP, ACTION, REQUIRES))
+            pasts.append(_about(side, keys))
     if not any(RECORD in past for past in pasts) and now[DELETED_RECORD].filter(key=record[0]).is_empty():
         raise NotFound(f"There is no record {id!r} in the collection {collection!r}, and there never was.")
     for edges in OWNING:  # what has since been given to someone else is theirs
@@ -80,7 +86,7 @@ def find_traces(snapshot: Snapshot, now: Graph, history: Iterable[Recorded], col
         keys[edges.target] = keys[edges.target].filter(~keys[edges.target].is_in(others.implode()))
 
     used = pl.concat([past[edges]["target"] for past in pasts for edges in CLASSIFYING]).unique()
-    rest = now.without(pasts[0])
+    rest = now.without(pasts[0]) + deleted
     needed = pl.concat([rest[edges]["target"] for edges in (*CLASSIFYING, BROADER)])
     concepts = used.filter(used.is_in(pl.concat(derived).implode()) & ~used.is_in(needed.implode()))
 
@@ -94,12 +100,6 @@ def find_traces(snapshot: Snapshot, now: Graph, history: Iterable[Recorded], col
     words |= {name for name in names if _TELLING.fullmatch(name) and (name == id or " " in name)}
     keys |= {DELETED_RECORD: record, CONCEPT: concepts, ACTION: actions}
     return Traces(collection, id, keys, own, frozenset(words))
-
-
-def _sides(history: Iterable[Recorded]) -> Iterator[Graph]:
-    for recorded in history:
-        yield recorded.changes.added
-        yield recorded.changes.removed
 
 
 def _derived(graph: Graph) -> pl.Series:
