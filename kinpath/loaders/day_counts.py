@@ -15,10 +15,10 @@ _DAY_ZERO = datetime(1899, 12, 30)
 _SECONDS_A_DAY = 86_400
 
 
-def counts_days(cells: pl.Series) -> bool:
-    """Whether most of the cells with figures are counts. A stray one among other dates is likelier a reference."""
-    counts = cells.str.contains(_COUNT).sum()
-    return bool(counts) and 2 * counts > cells.str.contains("[0-9]").sum()
+def counts_days(cells: pl.Series, *, strictly: bool = False) -> bool:
+    """Whether most of the cells with figures are counts, or all. A stray one among dates is likelier a reference."""
+    counts, figures = cells.str.contains(_COUNT).sum(), cells.str.contains("[0-9]").sum()
+    return bool(counts) and (counts == figures if strictly else 2 * counts > figures)
 
 
 def as_dates(cells: pl.Series) -> pl.Series:

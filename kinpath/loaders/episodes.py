@@ -19,6 +19,8 @@ from kinpath.queries.similarity.fields.concepts import BETWEEN, UNMATCHED
 from kinpath.queries.timelines.layout import DETAILS, PLACES, SLOTS, EpisodeLayout
 from kinpath.words import caseless, unstopped
 
+_TERM_OR_QUARTER = r"^\s*X?\d{4}[ _][1-4]\s*$"
+"""Headers such as 2019_1 are months only if some run past 4."""
 AS_WRITTEN = {"start": "start as written", "end": "end as written"}
 """The cells that keep a date which could not be used."""
 _RESERVED = {*SLOTS, *DETAILS, *AS_WRITTEN, "id"}
@@ -177,9 +179,11 @@ def _periods(table: Table, recipe: EpisodeRecipe) -> tuple[dict[str, tuple[date,
     if counts_days(texts):
         texts, notes = as_dates(texts), (reading_note("The periods are headed by", texts),)
     day_first = settle_day_order(texts) if recipe.day_first is None else recipe.day_first
-    try:
-        days = [read_days(text, day_first=day_first) for text in texts]
-    except UnreadableDate:
+    days: list[tuple[date, date]] = []
+    if not texts.str.contains(_TERM_OR_QUARTER).all():
+        with suppress(UnreadableDate):
+            days = [read_days(text, day_first=day_first) for text in texts]
+    if not days:
         days = [(date(year, 1, 1), date(year + 1, 1, 1)) for year in range(1, len(headers) + 1)]
         notes = ("The periods are not all headed by dates, so they are read as the years 1, 2, 3 and so on.",)
     if all(after < before for before, after in pairwise(days)):

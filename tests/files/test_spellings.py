@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from kinpath.access import ANONYMOUS
 from kinpath.curation.pathways.editing import ActionEdit, NewStep
 from kinpath.errors import BadFile, BadInput
 from kinpath.loaders.documents.reading import read_document
@@ -31,12 +32,29 @@ def test_a_column_of_day_counts_is_the_same_as_one_of_dates(workspace, header):
     [
         ("start salary", (43831, 36585), "number"),
         ("sales to date", (43831, 36585), "number"),
+        ("price at date", (43831, 36585), "number"),
+        ("date count", (43831, 36585), "number"),
+        ("price date", (43831, 36585), "period"),
+        ("died", (43831, 36585, 700), "number"),
         ("date", (20200115, 19991231), "period"),
     ],
 )
 def test_a_header_says_whether_numbers_are_days(workspace, header, cells, kind):
-    report = saved_as(workspace, "id,{}\na,{}\nb,{}\n".format(header, *cells))
+    report = saved_as(workspace, f"id,{header}\n" + "".join(f"r{row},{it}\n" for row, it in enumerate(cells)))
     assert [field.type for field in report.collections[0].fields] == [kind]
+
+
+def test_day_counts_that_hide_records_are_kept_as_written(workspace, load):
+    recipe = """
+        [collections.x]
+        file = "x.csv"
+        id = "id"
+        public = true
+        hide_when = { date = "43831" }
+        fields.date = { type = "period" }
+    """
+    load({"x.toml": recipe, "x.csv": "id,date\na,43831\nb,43900\n"})
+    assert [record.id for record in workspace.acting_as(ANONYMOUS).records("x")] == ["b"]
 
 
 @pytest.mark.parametrize("kind", ["category", "action"])
@@ -71,6 +89,12 @@ def test_a_wide_table_is_read_however_it_is_spelt(workspace, text):
         ("painting", "2020-03-01", "2020-06-01"),
         ("work", "2020-06-01", "2020-07-01"),
     ]
+
+
+def test_quarters_are_not_taken_for_months(workspace):
+    report = saved_as(workspace, wide(["2019_1", "2019_2", "2019_3", "2019_4", "2020_1", "2020_2"]))
+    assert [it.end.year - it.start.year for it in workspace.episodes("x", "p")] == [2, 3, 1]
+    assert "read as the years 1, 2, 3" in " ".join(report.notes)
 
 
 def test_periods_may_be_headed_by_day_counts_but_codes_are_no_periods(workspace):

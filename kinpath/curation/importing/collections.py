@@ -120,6 +120,14 @@ def plan_collection_import(
     return CollectionImport(changes, report, tuple(f"{table.name}: {note}" for note in notes))
 
 
+def _only_dates(definition: Definition) -> set[str]:
+    """The columns of periods that may be respelt, because no id, condition or other field reads them as written."""
+    fields = definition.fields.values()
+    others = [column for field in fields if field.type != "period" for column in field.columns]
+    periods = {field.column for field in fields if field.type == "period"}
+    return periods.difference([definition.id], definition.hide_when, definition.show_when, others)
+
+
 def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool) -> tuple[Table, Definition, list[str]]:
     """The table with one row for each id, and the definition, both naming columns as the collection does."""
     kept = old is not None and not file.declared
@@ -131,8 +139,9 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
     needed = {definition.id, *definition.hide_when, *definition.show_when}
     optional = set(stored).difference(needed) if kept else set()
     definition = with_columns(definition, lambda column: column if column in optional else table.column(column))
-    periods = {field.column for field in definition.fields.values() if field.type == "period"} - {definition.id}
-    table = with_dates(one_row_each(table, definition.id), filter(periods.__contains__, table.frame.columns))
+    table = with_dates(
+        one_row_each(table, definition.id), filter(_only_dates(definition).__contains__, table.frame.columns)
+    )
 
     notes = list(table.notes)
     absent = [column for column in stored if column not in table.frame.columns]

@@ -1,5 +1,6 @@
 """The type of field that suits one column."""
 
+from itertools import takewhile
 from typing import Any
 
 import polars as pl
@@ -23,6 +24,8 @@ from kinpath.words import NO, YES, folded
 
 _TIMES = "date dated year period century decade born died birth death dob start end created acquired when datum time"
 _EVENTS = "start started begin end ended finish until born died birth death created acquired modified updated made when"
+_QUANTITIES = "price cost count amount total value number sum balance salary sales fee rate"
+_PREPOSITIONS = ("at", "on", "by", "per", "to")
 _DAY_RUN_TOGETHER = r"^(1[5-9]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
 _LISTS = "tag keyword subject topic theme genre material medium technique skill interest colour color categories"
 _PROSE = "description summary abstract note comment text caption biography bio provenance inscription"
@@ -80,7 +83,7 @@ def _measured(column: Column) -> Field[Any] | None:
     sample = column.sample
     numbers = read_either_way(sample)
     numeric, timely = fraction(numbers.is_not_null()), column.called(_TIMES)
-    if _names_a_day(column) and (counts_days(sample) or column.share(_DAY_RUN_TOGETHER) >= 0.9):
+    if _holds_days(column):
         return PeriodField()
     if numeric >= 0.75:
         if timely and column.share(r"^(1\d|20)\d\d$") >= 0.7:
@@ -100,11 +103,15 @@ def _measured(column: Column) -> Field[Any] | None:
     return None
 
 
-def _names_a_day(column: Column) -> bool:
-    """`start` and `date of birth` do, but `start salary` and `sales to date` do not."""
-    said = set(column.words).difference(("on", "at"))
-    dated = column.called("date dated datum dob birthdate birthday") and "to" not in said
-    return dated or (bool(said) and said <= set(_EVENTS.split()))
+def _holds_days(column: Column) -> bool:
+    """Whether plain numbers are days: under `date of birth` or `start`, but not `price at date` or `start salary`."""
+    head = Column(column.cells.alias(" ".join(takewhile(lambda word: word not in _PREPOSITIONS, column.words))))
+    dated = head.called("date dated datum dob birthdate birthday") and not head.ends_in(_QUANTITIES)
+    said = set(column.words).difference(("on", "at", "date"))
+    if not dated and not (said and said <= set(_EVENTS.split())):
+        return False
+    # `died` and `made` may head counts, so there one number that is no day speaks for the rest.
+    return counts_days(column.sample, strictly=not dated) or column.share(_DAY_RUN_TOGETHER) >= 0.9
 
 
 def _separator(column: Column) -> str | None:
