@@ -89,7 +89,7 @@ def _shown_cells(collection: Collection) -> pl.Series:
     definition = collection.definition
     columns = tuple(column for column in collection.shown_columns if column not in (definition.image, definition.link))
     joined = pl.concat_str(pl.all(), separator="\n", ignore_nulls=True)
-    return folded_text(collection, columns, lambda cells: unpack(cells, columns).select(joined).to_series())
+    return folded_text(collection, ("cells", columns), lambda cells: unpack(cells, columns).select(joined).to_series())
 
 
 def _in_episodes(timeline: TimelineColumn, prefix: str) -> Mask:

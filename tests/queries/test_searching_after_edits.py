@@ -68,3 +68,10 @@ def test_edited_episodes_are_found_by_search_and_in_the_explorer(workspace, load
     workspace.edit_episode("people", workspace.episodes("people", "7")[0].id, {"title": "Weaver"})
     assert found("weaver") == (["7"], ["Weaver"])
     assert len(found("clerk")[0]) == 20
+
+
+def test_a_search_and_a_filter_keep_their_texts_apart_whatever_the_columns_are_called(workspace, load):
+    recipe = '[collections.farm]\nfile = "farm.csv"\nid = "field"\nfields.crop = { type = "text" }\n'
+    load({"recipe.toml": recipe, "farm.csv": "field,crop\nnorth,barley\nsouth,oats\n"})
+    assert len(workspace.records("farm", search="north")) == 1
+    assert not workspace.records("farm", where=[Filter(field="crop", text="north")])
