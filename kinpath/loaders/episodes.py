@@ -24,11 +24,17 @@ _TERM_OR_QUARTER = r"^\s*X?\d{4}[ _][1-4]\s*$"
 AS_WRITTEN = {"start": "start as written", "end": "end as written"}
 """The cells that keep a date which could not be used."""
 _RESERVED = {*SLOTS, *DETAILS, *AS_WRITTEN, "id"}
+SPAN_HEADERS = {
+    "start": ("start", "start date", "from", "begin", "started", "date started", "started on", "date from"),
+    "end": (
+        *("end", "end date", "to", "until", "finish", "ended", "date ended", "ended on", "date to", "finish date"),
+        *("date finished", "finished on", "date completed", "completed on", "completion date"),
+    ),
+}
 _USUAL = {
     "record": ("record", "person", "person id", "learner", "learner id", "student", "student id", "user", "user id"),
     "category": ("category", "state", "status", "activity", "episode", "episode type"),
-    "start": ("start", "start date", "from", "begin", "started"),
-    "end": ("end", "end date", "to", "until", "finish", "ended"),
+    **SPAN_HEADERS,
 }
 _FEWEST_PERIODS = 6
 _NO_TERM = ["NA", "N/A", "#N/A", "NULL", "NaN"]

@@ -7,7 +7,7 @@ import polars as pl
 from kinpath.curation.importing.collections import CollectionFile
 from kinpath.curation.importing.people import people_table
 from kinpath.curation.importing.planning import Request, Source
-from kinpath.loaders.episodes import infer_episodes
+from kinpath.loaders.episodes import SPAN_HEADERS, infer_episodes
 from kinpath.loaders.recipes.writing import collection_recipe, steps_recipe
 from kinpath.loaders.steps import ActionsRecipe, StepFiles, StepsRecipe, actions_in, steps_in
 from kinpath.loaders.tables import Table
@@ -18,11 +18,12 @@ from kinpath.queries.pathways.layout import StepLayout, scheme_field
 from kinpath.queries.timelines.layout import Classification
 
 _PEOPLE = ("record", "person", "client", "beneficiary", "case", "patient", "learner", "student", "user")
+_ID_WORDS = ("id", "ref", "reference", "number", "no", "no.")
 _USUAL = {
-    "record": (*_PEOPLE, *(f"{it} id" for it in _PEOPLE), "case:concept:name"),
+    "record": (*_PEOPLE, *(f"{who} {word}" for word in _ID_WORDS for who in _PEOPLE), "case:concept:name"),
     "action": ("action", "action id", "action name", "intervention", "concept:name"),
-    "start": ("start", "start date", "start time", "from", "begin", "started", "date", "timestamp", "time:timestamp"),
-    "end": ("end", "end date", "end time", "to", "until", "finish", "ended"),
+    "start": (*SPAN_HEADERS["start"], "start time", "date", "timestamp", "time:timestamp"),
+    "end": (*SPAN_HEADERS["end"], "end time"),
     "position": ("position", "order", "sequence", "step", "step number", "stage"),
 }
 
@@ -45,7 +46,8 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
     existing = collections.get(name)
     if existing is not None and "actions" in said and (found := _actions(request, existing, table)):
         return found
-    if not (roles := _roles(table, existing, "steps" in said)):
+    joinable = [existing] if existing is not None else collections.values()
+    if not (roles := _roles(table, existing, [it.definition.id for it in joinable], "steps" in said)):
         return None
     if existing is None and request.name is None:
         existing = _owner(request, table, roles["record"])
@@ -56,6 +58,11 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
     if existing is not None:
         found_file = without_people(request, existing.id, existing.definition, files)
         note = f"{table.name} is read as the steps of {existing.id!r}."
+        ended = next((it for it in existing.definition.columns if column_key(it) == "outcome"), None)
+        if layout is None and ended:
+            definition = existing.definition.model_copy(update={"steps": StepLayout(record_outcome=ended)})
+            found_file = replace(found_file, definition=definition)
+            note += f" Their column {ended!r} says how each pathway ended."
         return Source(collections=(replace(found_file, declared=False),), notes=(note,))
     definition = Definition(id=roles["record"])
     text = collection_recipe(name, None, definition, {}) + steps_recipe(name, recipe)
@@ -67,11 +74,14 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
     return Source(collections=(made,), notes=(note,), recipe=(name, text))
 
 
-def _roles(table: Table, existing: Collection | None, called_steps: bool) -> dict[str, str]:
-    """The column for each key of the recipe; nothing, unless the table shows that it holds steps."""
+def _roles(table: Table, existing: Collection | None, ids: list[str], called_steps: bool) -> dict[str, str]:
+    """The column for each key of the recipe; nothing, unless the table shows that it holds steps.
+
+    `ids` are the id columns of the collections that it may join.
+    """
     headers = {column_key(header): header for header in table.frame.columns}
     own = existing.definition if existing is not None else None
-    usual = _USUAL | {"record": (*_USUAL["record"], *([own.id] if own else []), "id")}
+    usual = _USUAL | {"record": (*_USUAL["record"], *sorted(ids, key=lambda it: column_key(it) == "id"), "id")}
     if called_steps or infer_episodes(table, own.episodes if own else None) is None:
         usual["action"] += ("activity", "step") if called_steps else ("activity",)
     roles: dict[str, str] = {}

@@ -44,13 +44,14 @@ def _one_width(column: Column) -> bool:
 
 def title_column(columns: Sequence[Column]) -> Column | None:
     worded = [it for it in columns if it.share(r"\p{L}") >= 0.5 and not it.addresses and it.variety >= 0.1]
-    for words in ("title titel titre", "name label caption heading headline term fullname objectname"):
+    for words in ("title titel titre", "name label caption heading headline term fullname"):
         if found := [it for it in worded if "".join(it.words) in words.split()]:
             return found[0]
     ranked = (
         [it for it in worded if it.called("title")],
         [it for it in worded if it.ends_in("name label caption") and it.variety >= 0.8],
         [it for it in worded if it.called("description summary text") and it.length <= 25 and it.variety >= 0.8],
+        [it for it in worded if it.called("objectname")],
     )
     return next((found[0] for found in ranked if found), None)
 

@@ -65,7 +65,9 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
     left_out, chosen = {}, list[Column]()
     # A column of ids comes last, so that of two that say the same, the one that people can read is kept.
     for column in sorted((column for column in columns if column not in used), key=roles.names_an_id):
-        field = _title_field(column) if column is title else field_for(column, schemes)
+        # A museum's "object name" says what kind of thing it is, even when it has to serve as the title.
+        titles = column is title and not column.called("objectname")
+        field = _title_field(column) if titles else field_for(column, schemes)
         if not isinstance(field, str):
             field = _dressed(column, field, fields)
             if twin := _twin(column, field, chosen):

@@ -57,7 +57,7 @@ def read_table(
 
     notes = []
     if encoding is None and used == "cp1252":
-        notes.append("It is not UTF-8, so it is read as Windows-1252. If letters look wrong, set `encoding`.")
+        notes.append("It is not UTF-8, so it is read as Windows-1252. If letters look wrong, save it as UTF-8.")
     if kind in (".json", *JSON_LINES) or (kind not in (".csv", *TAB_SEPARATED) and _JSON.match(text)):
         return read_json(text, reading, notes, lines=kind in JSON_LINES)
     table = read_delimited(text, reading, notes, delimiter=delimiter, usual="\t" if kind in TAB_SEPARATED else ",")

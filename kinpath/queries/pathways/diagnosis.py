@@ -43,6 +43,8 @@ class Person:
     row: int | None = None
     unused: tuple[str, ...] = ()
     """The fields that were typed in and are not part of the diagnosis."""
+    unheard: tuple[str, ...] = ()
+    """The typed values that are like nobody's, and so may be slips."""
 
 
 class Diagnosis:
@@ -77,8 +79,15 @@ class Diagnosis:
         given = {self.collection.column(str(name)).name: value for name, value in values.items()}
         unused = tuple(name for name in given if name not in self.columns)
         given = {name: value for name, value in given.items() if name in self.columns}
-        typed = (self.columns[name].with_typed(value) for name, value in given.items())
+        typed = [self.columns[name].with_typed(value) for name, value in given.items()]
         says_something = any(column.values.known[code] for column, code in typed)
+        unheard = tuple(
+            f"{column.name} ({given[column.name]})"
+            for column, code in typed
+            if column.field.type == "category"
+            and column.values.known[code]
+            and not (column.compare(code, Options())[column.codes] > 0).any()
+        )
         scoring = score_typed(self.collection, given, self.options) if says_something else None
         parts = {part.column.name: part for part in (scoring.parts if scoring else ())}
         features = np.full(len(self.fields), np.nan)
@@ -88,7 +97,7 @@ class Diagnosis:
                 features[own] = self._encoded(part.column, np.array([part.query], np.int32))[0]
             elif name in given and name in self._gappy:
                 features[own[-1]] = 1
-        return replace(_person(features, scoring, len(self.collection), None), unused=unused)
+        return replace(_person(features, scoring, len(self.collection), None), unused=unused, unheard=unheard)
 
     def shown(self, name: str, cell: str | None) -> str:
         """A person's value as a reason quotes it: of a text or a document, only how it begins."""

@@ -90,6 +90,7 @@ def budget_trade_off(case: Case, brief: Brief, budgets: Sequence[float], setting
 
 def _pathway(case: Case, brief: Brief, posed: Posed, solution: Solution) -> Pathway:
     actions, unused = posed.open[list(solution.steps)].tolist(), case.outlook.person.unused
+    unheard = case.outlook.person.unheard
     return Pathway(
         steps=_steps(case, posed, solution.steps),
         relevance=solution.relevance,
@@ -105,7 +106,9 @@ def _pathway(case: Case, brief: Brief, posed: Posed, solution: Solution) -> Path
         relevance_method=case.method,
         distance_method=choice(Distance, brief.distance),
         evidence=len(case.outlook.others),
-        caveat=CAVEAT + f" Not part of the diagnosis, and so not used: {', '.join(unused)}." * bool(unused),
+        caveat=CAVEAT
+        + f" Not part of the diagnosis, and so not used: {', '.join(unused)}." * bool(unused)
+        + f" Nobody on file has {', '.join(unheard)}: check the spelling." * bool(unheard),
     )
 
 
