@@ -43,3 +43,16 @@ def test_a_value_that_nobody_has_is_pointed_out(cases):
     slip, right = (cases.recommend_pathways("clients", diagnosis={"Housing": it})[0] for it in ("Hotel", "hostel"))
     assert "Nobody on file has Housing (Hotel)" in slip.caveat
     assert "Nobody" not in right.caveat
+
+
+def test_episodes_join_their_people_unless_those_have_some_already(workspace, tmp_path):
+    workspace.import_file(saved(tmp_path, "learners.csv", "Learner;Age", "L1;30", "L2;41"))
+    rows = ["Learner;Category;From;To", "L1;work;2001;2002", "L1;college;2003;2004", "L2;work;2001;2005"]
+    first, second = (workspace.import_file(saved(tmp_path, name, *rows)) for name in ("history.csv", "other.csv"))
+    assert [report.collections[0].collection for report in (first, second)] == ["learners", "other"]
+    assert len(workspace.episodes("learners", "L1")) == 2
+
+
+def test_a_column_of_costs_that_is_not_counted_is_pointed_out(workspace, tmp_path):
+    report = workspace.import_file(saved(tmp_path, "work.csv", "Client;Action;Cost (£)", "C1;Welcome;0", "C1;CV;20"))
+    assert "To count 'Cost (£)' instead" in " ".join(report.notes)

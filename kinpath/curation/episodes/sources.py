@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kinpath.curation.importing.collections import CollectionFile
-from kinpath.curation.importing.people import people_table
+from kinpath.curation.importing.people import collection_of, people_table
 from kinpath.curation.importing.planning import Request, Source
 from kinpath.curation.importing.settling import unsettled
 from kinpath.loaders.episodes import EpisodeRecipe, infer_episodes, period_columns, read_episodes, record_column
@@ -32,6 +32,10 @@ def inferred_episodes(request: Request, name: str, table: Table, file: str) -> S
     known = existing.definition.episodes if existing is not None else None
     if (recipe := infer_episodes(table, known)) is None:
         return None
+    if existing is None and request.name is None and not recipe.periods:
+        owner = collection_of(request.snapshot, table.frame[recipe.record])
+        if owner is not None and owner.timeline is None:  # a second file must not pass for the first one's next version
+            return inferred_episodes(request, owner.id, table, file)
     people = _without_periods(table, recipe) if recipe.periods else None
     if existing is not None:
         if set(map(column_key, recipe.expected)) <= set(map(column_key, existing.definition.columns)):

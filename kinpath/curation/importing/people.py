@@ -5,9 +5,23 @@ import polars as pl
 from kinpath.graph.changes import ChangeSet
 from kinpath.graph.schema import RECORD
 from kinpath.loaders.tables import Table
+from kinpath.loaders.tables.table import column_key
 from kinpath.queries.collection import Collection
+from kinpath.queries.snapshot import Snapshot
 
 _NO_ROW = 0
+
+
+def collection_of(snapshot: Snapshot, ids: pl.Series) -> Collection | None:
+    """The one private collection whose ids are headed as these are, and include them all."""
+    fitting = [
+        it
+        for it in snapshot.collections.values()
+        if column_key(it.definition.id) == column_key(ids.name) != "id"
+        and not it.definition.public
+        and ids.str.strip_chars().drop_nulls().is_in(it.ids.implode()).all()
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def people_table(name: str, existing: Collection | None, id_column: str, ids: pl.Series) -> Table:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from kinpath.curation.importing.collections import CollectionFile
-from kinpath.curation.importing.people import people_table
+from kinpath.curation.importing.people import collection_of, people_table
 from kinpath.curation.importing.planning import Request, Source
 from kinpath.loaders.episodes import SPAN_HEADERS, infer_episodes
 from kinpath.loaders.recipes.writing import collection_recipe, steps_recipe
@@ -16,6 +16,7 @@ from kinpath.queries.collection import Collection
 from kinpath.queries.definition import Definition
 from kinpath.queries.pathways.layout import StepLayout, scheme_field
 from kinpath.queries.timelines.layout import Classification
+from kinpath.words import words
 
 _PEOPLE = ("record", "person", "client", "beneficiary", "case", "patient", "learner", "student", "user")
 _ID_WORDS = ("id", "ref", "reference", "number", "no", "no.")
@@ -50,11 +51,13 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
     if not (roles := _roles(table, existing, [it.definition.id for it in joinable], "steps" in said)):
         return None
     if existing is None and request.name is None:
-        existing = _owner(request, table, roles["record"])
+        existing = collection_of(request.snapshot, table.frame[roles["record"]])
     layout = existing.definition.steps if existing is not None else None
     cost = {"cost": layout.cost} if layout and layout.cost and table.has(layout.cost) else {}
     recipe = StepsRecipe.model_validate({"file": file} | roles | cost)
     files = steps_in(recipe, table)
+    priced = [it for it in table.frame.columns if not cost and {*words(it)} & {"cost", "price", "fee"}]
+    unused = tuple(f"A step costs its days. To count {it!r} instead, name it as `cost` in a recipe." for it in priced)
     if existing is not None:
         found_file = without_people(request, existing.id, existing.definition, files)
         note = f"{table.name} is read as the steps of {existing.id!r}."
@@ -63,7 +66,7 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
             definition = existing.definition.model_copy(update={"steps": StepLayout(record_outcome=ended)})
             found_file = replace(found_file, definition=definition)
             note += f" Their column {ended!r} says how each pathway ended."
-        return Source(collections=(replace(found_file, declared=False),), notes=(note,))
+        return Source(collections=(replace(found_file, declared=False),), notes=(note, *unused))
     definition = Definition(id=roles["record"])
     text = collection_recipe(name, None, definition, {}) + steps_recipe(name, recipe)
     note = (
@@ -71,7 +74,7 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
         "import a table of the people, and then these steps under its name."
     )
     made = without_people(request, name, definition.model_copy(update={"steps": StepLayout()}), files)
-    return Source(collections=(made,), notes=(note,), recipe=(name, text))
+    return Source(collections=(made,), notes=(note, *unused), recipe=(name, text))
 
 
 def _roles(table: Table, existing: Collection | None, ids: list[str], called_steps: bool) -> dict[str, str]:
@@ -101,19 +104,6 @@ def _roles(table: Table, existing: Collection | None, ids: list[str], called_ste
     if own_id and column_key(roles["record"]) == "id":
         return {}
     return roles if called_steps or (repeats and not own_id) else {}
-
-
-def _owner(request: Request, table: Table, column: str) -> Collection | None:
-    """The one private collection whose ids are headed as these are, and include them all."""
-    ids = table.frame[column].str.strip_chars().drop_nulls()
-    fitting = [
-        it
-        for it in request.snapshot.collections.values()
-        if column_key(it.definition.id) == column_key(column) != "id"
-        and not it.definition.public
-        and ids.is_in(it.ids.implode()).all()
-    ]
-    return fitting[0] if len(fitting) == 1 else None
 
 
 def _actions(request: Request, existing: Collection, table: Table) -> Source | None:

@@ -17,7 +17,11 @@ export function Concepts({ scheme }: { scheme: Scheme }) {
   const [creating, setCreating] = useState(false);
   const asked = useParams().get("concept");
   const first = useQuery(FirstConcept, { scheme: scheme.id }, { enabled: !asked, shown: false });
-  const id = asked ?? first.data?.scheme?.topConcepts.nodes[0]?.id ?? null;
+  // It stays selected when it is moved or renamed, and so is no longer the first.
+  const [opening, setOpening] = useState<string>();
+  const firstId = first.isPlaceholderData ? undefined : first.data?.scheme?.topConcepts.nodes[0]?.id;
+  if (firstId && !opening) setOpening(firstId);
+  const id = asked ?? opening ?? null;
   const query = useQuery(ConceptQuery, { scheme: scheme.id, id: id ?? "" }, { enabled: id !== null });
   const concept = query.data?.scheme?.concept;
   const form = creating && <CreateForm scheme={scheme.id} onClose={() => setCreating(false)} />;

@@ -8,8 +8,8 @@ import { HitFields } from "./view";
 
 const ResourcesQuery = graphql(
   `
-  query Resources($collection: ID!, $scheme: ID, $concept: ID, $about: String, $where: [Filter!], $first: Int!) {
-    resources(collection: $collection, scheme: $scheme, concept: $concept, about: $about, where: $where, first: $first) {
+  query Resources($collection: ID!, $scheme: ID, $concept: ID, $about: String, $first: Int!) {
+    resources(collection: $collection, scheme: $scheme, concept: $concept, about: $about, first: $first) {
       totalCount nodes { ...Hit }
     }
   }
@@ -31,9 +31,7 @@ export function Resources(subject: Subject) {
 
 function Shelf({ collection, subject }: { collection: string; subject: Subject }) {
   const [first, setFirst] = useState(FEW);
-  // Any one word would do for the API, and “Driving lessons” would then find every lesson.
-  const where = "about" in subject ? [{ text: subject.about }] : undefined;
-  const { data, error } = useQuery(ResourcesQuery, { collection, ...subject, where, first });
+  const { data, error } = useQuery(ResourcesQuery, { collection, ...subject, first });
   if (error) return <Notice tone="warning">Resources could not be looked up. {error.message}</Notice>;
   if (!data?.resources.totalCount) return null;
   const { totalCount, nodes } = data.resources;
