@@ -25,6 +25,7 @@ def measure(records: int, folder: Path) -> None:
     start = time.perf_counter()
     with serving(workspace) as server, kinpath.open(workspace) as served:
         report("start serving", f"{time.perf_counter() - start:.1f} s")
+        server.wait_until_idle()
         report("top 20 over HTTP", f"{median_ms(lambda id: server.ask(QUERY, to=id), ids):.1f} ms")
 
         def edit_then_rank(id: str) -> None:
@@ -32,6 +33,7 @@ def measure(records: int, folder: Path) -> None:
             server.ask(QUERY, to=id)
 
         report("edit a record, then rank", f"{median_ms(edit_then_rank, ids[:12]):.0f} ms")
+        server.wait_until_idle()
         report("the server's memory", "{:,.0f} MB, at most {:,.0f} MB".format(*server.megabytes()))
 
 

@@ -110,6 +110,7 @@ def main(data: Path) -> None:
 
             edited = median_ms(edit_then_rank, ids[:21])
         with serving(folder) as server:
+            server.wait_until_idle()
             over_http = median_ms(lambda id: server.ask(QUERY, to=id), ids)
     report(
         "Number and category fields, Python", f"{on_flat:.2f} ms; gower {by_gower:.0f} ms; {by_gower / on_flat:.0f}x"

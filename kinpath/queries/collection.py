@@ -209,14 +209,13 @@ class Collection:
         # When records are only edited, a column that the edit left alone is shared, and keeps its caches.
         earlier = self.records[np.sort(old)]
         in_place = earlier["id"].equals(new["id"])
-        records = pl.DataFrame(
-            [
-                held
-                if in_place and earlier[held.name].equals(new[held.name])
-                else pl.concat([held, new[held.name]])[sources]
-                for held in self.records
-            ]
-        )
+        if in_place:
+            edited = [cells for cells in new if not cells.equals(earlier[cells.name])]
+            records = self.records.with_columns(
+                self.records[it.name].clone().scatter(np.sort(old), it) for it in edited
+            )
+        else:
+            records = pl.concat([self.records, new])[sources]
         reclassified = {
             *changes.removed[CLASSIFIED_AS]["field"].unique(),
             *changes.added[CLASSIFIED_AS]["field"].unique(),

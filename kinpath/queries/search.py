@@ -16,6 +16,7 @@ from kinpath.queries.timelines.packed import Packed, kept
 from kinpath.words import ACCENTS, words
 
 MOST_WORDS = 32
+_BATCH = 50_000
 
 
 def containing(collection: Collection, text: str, *, titles_only: bool = False) -> Mask:
@@ -72,10 +73,11 @@ def folded_text(
         if not known["id"].equals(records["id"]):
             known = records.select("id").join(known, "id", "left", maintain_order="left")
         stale = known["was"].ne(records[source]).fill_null(True)
-        fresh = fold(text_of(records[source].filter(stale)))
+        batches = records.select(source).filter(stale).iter_slices(_BATCH)  # folding holds several copies at once
+        fresh = [fold(text_of(batch.to_series())) for batch in batches]
         places = np.arange(len(stale))
-        places[stale.to_numpy()] = len(stale) + np.arange(len(fresh))
-        folded = pl.concat([known["folded"], fresh]).gather(places)
+        places[stale.to_numpy()] = len(stale) + np.arange(sum(map(len, fresh)))
+        folded = pl.concat([known["folded"], *fresh]).gather(places)
         collection.handed_on[slot] = records, folded
     text: pl.Series = folded
     return text
@@ -87,7 +89,7 @@ def _titles(collection: Collection) -> pl.Series:
 
 def _shown_cells(collection: Collection) -> pl.Series:
     definition = collection.definition
-    columns = tuple(column for column in collection.shown_columns if column not in (definition.image, definition.link))
+    columns = tuple(sorted({*collection.shown_columns} - {definition.image or "", definition.link or ""}))
     joined = pl.concat_str(pl.all(), separator="\n", ignore_nulls=True)
     return folded_text(collection, ("cells", columns), lambda cells: unpack(cells, columns).select(joined).to_series())
 
