@@ -1,22 +1,30 @@
 """The history as one reader may see it."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
-
-import polars as pl
 
 from kinpath.access import Principal, Role
 from kinpath.curation import editing
 from kinpath.curation.collections.lives import Lives
 from kinpath.curation.difference import Difference, difference, without_bookkeeping
+from kinpath.curation.mentions import Mentions
 from kinpath.curation.stored import stored
-from kinpath.curation.visibility import ends_of, made_from_values, owner_of, sight, visible_changes, without_gone
+from kinpath.curation.subjects import Subject
+from kinpath.curation.visibility import (
+    made_from_values,
+    records_in_sight,
+    sight,
+    visible_changes,
+    without_gone,
+)
 from kinpath.errors import BadInput, NotFound
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import CONCEPT, EPISODE, RECORD, SCHEME, TABLES, Table, key
+from kinpath.graph.schema import CONCEPT, RECORD, SCHEME, TABLES, Table
 from kinpath.graph.store import Entry, Store
 from kinpath.paging import Page, id_in
 from kinpath.queries.later import Later
@@ -45,45 +53,18 @@ class HistoryEntry:
         return self._difference.get()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Subject:
-    """What to list the history of. With nothing given, the whole workspace."""
+class _CountedLater(Page[HistoryEntry]):
+    """For a reader who sees only part of the graph, counting means looking into every change, which can wait."""
 
-    scheme: str | None = None
-    concept: str | None = None
-    collection: str | None = None
-    record: str | None = None
+    _count: Later[int]
 
-    def __post_init__(self) -> None:
-        if self.concept is not None and self.scheme is None:
-            raise BadInput(f"Name the scheme of the concept {self.concept!r}.")
-        if self.record is not None and self.collection is None:
-            raise BadInput(f"Name the collection of the record {self.record!r}.")
-        if self.scheme is not None and self.collection is not None:
-            raise BadInput("Ask for the history of a scheme or of a collection, not both.")
+    def __init__(self, nodes: tuple[HistoryEntry, ...], count: Later[int], has_next_page: bool) -> None:
+        last_id = str(nodes[-1].revision) if nodes else None
+        vars(self).update(nodes=nodes, _count=count, has_next_page=has_next_page, last_id=last_id)
 
-    def part_of(self, changes: ChangeSet) -> ChangeSet:
-        if self == Subject():
-            return changes
-        removed, added = (
-            Graph({table: frame.filter(self._about(table)) for table, frame in side})
-            for side in (changes.removed, changes.added)
-        )
-        return ChangeSet(removed, added)
-
-    def _about(self, table: Table) -> pl.Expr:
-        tests = [pl.lit(False)]
-        for column, node in ends_of(table).items():
-            if self.concept is not None and node is CONCEPT:
-                tests.append(pl.col(column) == key(str(self.scheme), self.concept))
-            elif self.record is not None and node is RECORD:
-                tests.append(pl.col(column) == key(str(self.collection), self.record))
-            elif self.record is not None and node is EPISODE:
-                tests.append(pl.col(column).str.replace(r"/\d+$", "") == key(str(self.collection), self.record))
-            elif self.concept is None and self.record is None:
-                owner = self.scheme if node in (SCHEME, CONCEPT) else self.collection
-                tests.append(owner_of(column).eq_missing(pl.lit(owner, pl.String)))
-        return pl.any_horizontal(tests)
+    @property
+    def total_count(self) -> int:
+        return self._count.get()
 
 
 _ANSWERS: WeakKeyDictionary[Snapshot, dict[object, Any]] = WeakKeyDictionary()
@@ -102,23 +83,25 @@ class History:
         self.seen = snapshot.seen_by(principal)
         self.entries = {it.revision: it for it in store.history() if it.revision <= snapshot.revision}
 
-    def later_than(self, revision: int) -> Iterator[tuple[Entry, ChangeSet]]:
-        """The later changes to any of the same schemes and collections, oldest first."""
-        entry = self.entries[revision]
+    def _later_than(self, revision: int, subject: Subject, wanted: Graph) -> Iterator[ChangeSet]:
+        """The later changes that may have touched the `wanted` rows, which are about `subject`; oldest first."""
+        entry, tables = self.entries[revision], [table for table, _ in wanted]
+        schemes = {*entry.schemes} if wanted.only(*SCHEME_TABLES) else set()
+        collections = {*entry.collections} if wanted.only(*_COLLECTION_TABLES) else set()
         for later in self.entries.values():
-            shared = {*entry.schemes} & {*later.schemes} or {*entry.collections} & {*later.collections}
-            if later.revision > revision and shared:
-                yield later, self.store.recorded(later.revision).changes
+            shared = schemes & {*later.schemes} or collections & {*later.collections}
+            if later.revision > revision and shared and subject.may_be_in(self._mentions.of(later.revision)):
+                yield self.store.recorded(later.revision, tables).changes
 
     def changes(self, revision: int, subject: Subject | None = None, tables: Sequence[Table] = TABLES) -> ChangeSet:
         """A change in full. A large one keeps only the identities of its rows, so their values are those that the
         next change to touch them replaced, or else those held now."""
-        recorded = self.store.recorded(revision, tables)
-        changes = (subject or Subject()).part_of(recorded.changes)
+        recorded, subject = self.store.recorded(revision, tables), subject or Subject()
+        changes = subject.part_of(recorded.changes)
         if recorded.whole or not changes.added:
             return changes
         wanted, found = changes.added, Graph()
-        for _, later in self.later_than(revision):
+        for later in self._later_than(revision, subject, wanted):
             if replaced := later.removed.matching(wanted):
                 wanted, found = wanted.without(replaced), found + replaced
         return ChangeSet(changes.removed, found + stored(self.snapshot, wanted))
@@ -151,11 +134,14 @@ class History:
             return False
         if self.principal.sees_everything and subject.concept is None and subject.record is None:
             return True
-        return self._remembered(self._has_visible_rows, entry.revision, subject, lasting=True)
+        return subject.may_be_in(self._mentions.of(entry.revision)) and self._remembered(
+            self._has_visible_rows, entry.revision, subject, lasting=True
+        )
 
     def _has_visible_rows(self, revision: int, subject: Subject) -> bool:
         """The likeliest part is tried first: a record's own node, or the schemes, which are small and often public."""
-        parts: list[Sequence[Table]] = [(RECORD,) if subject.record is not None else SCHEME_TABLES]
+        of_records = subject.record is not None or not self.entries[revision].schemes
+        parts: list[Sequence[Table]] = [(RECORD,) if of_records else SCHEME_TABLES]
         if subject.scheme is None or subject.concept is not None:
             parts.append(_COLLECTION_TABLES)
         return any(without_bookkeeping(self._visible(revision, subject, tables)) for tables in parts)
@@ -168,16 +154,29 @@ class History:
 
     @cached_property
     def _sight(self) -> object:
-        rewrites, everything = self.store.version().rewrites, self.principal.sees_everything
+        rewrites, everything = self._mentions.rewrites, self.principal.sees_everything
         return rewrites, everything, self.lives.endings, sight(self.snapshot, self.seen)
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self.store)
+
+    @cached_property
+    def _every_record_in_sight(self) -> object:
+        return records_in_sight(self.seen)
+
+    def _sight_of(self, revision: int) -> object:
+        """All that decides how much of a change shows. Other records may come and go."""
+        mentioned = self._mentions.of(revision)
+        return self._sight, records_in_sight(self.seen, mentioned.records) if mentioned else self._every_record_in_sight
 
     def _remembered(
         self, work: Callable[[int, Subject], _Answer], revision: int, subject: Subject, *, lasting: bool = False
     ) -> _Answer:
         known = _GLANCES.setdefault(self.store, {}) if lasting else _ANSWERS.setdefault(self.seen, {})
-        if len(known) > _MOST_REMEMBERED:
+        if len(known) > _MOST_REMEMBERED + 4 * len(self.entries):
             known.clear()
-        question = work.__name__, revision, subject, self.principal.collections, lasting and self._sight
+        question = work.__name__, revision, subject, self.principal.collections, lasting and self._sight_of(revision)
         answer: _Answer | None = known.get(question)
         if answer is None:
             answer = known[question] = work(revision, subject)
@@ -220,14 +219,20 @@ class History:
 
     def page(self, subject: Subject, *, first: int, after: str | None) -> Page[HistoryEntry]:
         """Newest first."""
-        shown = [entry for entry in reversed(self.entries.values()) if self.shows(entry, subject)]
-        if not shown:
-            self._check_known(subject)
         if after is not None and not id_in(after).isdecimal():
             raise BadInput(f"{after[:80]!r} is not a cursor of the history. Pass the end cursor of the previous page.")
-        rest = shown if after is None else [entry for entry in shown if entry.revision < int(id_in(after)[:18])]
+
+        def shown(before: float = math.inf) -> Iterator[Entry]:
+            return (it for it in reversed(self.entries.values()) if it.revision < before and self.shows(it, subject))
+
+        if next(shown(), None) is None:
+            self._check_known(subject)
+        rest = list(islice(shown() if after is None else shown(int(id_in(after)[:18])), first + 1))
         nodes = tuple(self.described(entry, subject) for entry in rest[:first])
-        return Page(nodes, len(shown), len(rest) > first, str(nodes[-1].revision) if nodes else None)
+        count = Later(lambda: sum(1 for _ in shown()))
+        if self.principal.sees_everything:
+            count.get()  # it is quick, and the workspace may be closed by the time that it is wanted
+        return _CountedLater(nodes, count, len(rest) > first)
 
     def cite(self, entry: Entry) -> str:
         described = self.described(entry)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -11,7 +11,7 @@ from kinpath.access import Principal
 from kinpath.curation.facts import LINKS
 from kinpath.curation.stored import among
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import CLASSIFIED_AS, CONCEPT, RECORD, SCHEME, Edges, Table, key
+from kinpath.graph.schema import CLASSIFIED_AS, CONCEPT, RECORD, SCHEME, Edges, Table, key, split_key
 from kinpath.queries.cells import pack, unpack
 from kinpath.queries.collection import Collection
 from kinpath.queries.snapshot import Snapshot
@@ -67,12 +67,18 @@ def without_gone(changes: ChangeSet, collections: Sequence[str], made: Sequence[
 
 
 def sight(whole: Snapshot, seen: Snapshot) -> object:
-    """A digest that differs whenever other schemes, records, columns or concepts made from values are `seen`."""
+    """A digest that differs whenever other schemes, collections, columns or concepts made from values are `seen`."""
     schemes = [(id, it.ids.filter(it.derived).hash().sum()) for id, it in seen.schemes.items()]
-    collections = [
-        (id, it.whole or (it.definition.model_dump_json(), it.ids.hash().sum())) for id, it in seen.collections.items()
-    ]
+    collections = [(id, it.whole or it.definition.model_dump_json()) for id, it in seen.collections.items()]
     return hashlib.sha256(repr((schemes, collections, sorted(whole.schemes))).encode()).digest()
+
+
+def records_in_sight(seen: Snapshot, keys: Iterable[str] | None = None) -> object:
+    """What differs whenever other records are `seen`, among `keys` or among all."""
+    public = {id: it for id, it in seen.collections.items() if not it.whole}
+    if keys is None:
+        return tuple(it.ids.hash().sum() for it in public.values())
+    return frozenset((of, id) for of, id in map(split_key, keys) if of in public and public[of].find(id) is not None)
 
 
 class _Sight:

@@ -1,8 +1,9 @@
 """What has changed, and taking a change back."""
 
 from kinpath.access import Role
-from kinpath.curation.history import History, HistoryEntry, Subject
+from kinpath.curation.history import History, HistoryEntry
 from kinpath.curation.outcome import Change
+from kinpath.curation.subjects import Subject
 from kinpath.curation.undoing import plan_undo
 from kinpath.paging import Page, check_page_size
 from kinpath.workspace.door import Door

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from kinpath.access import ANONYMOUS
-from kinpath.errors import Conflict, StoreError
+from kinpath.curation.mentions import Mentions
+from kinpath.errors import Conflict, NotFound, StoreError
 from kinpath.kernels import on_first_compile
 from kinpath.progress import Progress, silent
 from kinpath.queries.definition import Definition
@@ -58,7 +59,7 @@ def compile_kernels(progress: Progress = silent, definitions: list[Definition] |
 
 
 def _steps(workspace: Workspace, progress: Progress, *, wholly: bool) -> Iterator[None]:
-    """Pauses after each step. `wholly` adds what takes longest: search, the explorer, and models for stored people."""
+    """Pauses after each step. `wholly` adds what takes longest: search, the explorer, stored people, history."""
     progress("Loading the workspace", 0, 0)
     whole = workspace._whole()
     compile_kernels(progress, [collection.definition for collection in whole.collections.values()])
@@ -78,6 +79,11 @@ def _steps(workspace: Workspace, progress: Progress, *, wholly: bool) -> Iterato
         network_of(snapshot).find("any", None, 1)
         yield
         fit_models(snapshot, workspace.settings, on_file=True)
+    if wholly:
+        mentions = Mentions(workspace._keeper.store)
+        for entry in workspace._keeper.store.history():
+            mentions.of(entry.revision)
+            yield
 
 
 @contextmanager
@@ -88,7 +94,7 @@ def staying_warm(workspace: Workspace, progress: Progress = silent) -> Iterator[
     def watch(latest: int) -> None:
         warm = None
         while not stopped.wait(_LOOK_EVERY_SECONDS):
-            with suppress(StoreError, Conflict):  # requests report a store that is away
+            with suppress(StoreError, Conflict, NotFound):  # the store is away, which requests report, or was replaced
                 before, latest = latest, workspace.revision
                 if before != latest or latest == warm:
                     continue

@@ -113,3 +113,18 @@ def test_an_editor_undoes_a_record_edit_but_nobody_an_erasure(mines):
     mines.undo(4)
     assert "secret-m1" not in mines._whole().collection("miners").ids
     assert b"secret-m1" not in pickle.dumps(mines.history())
+
+
+def test_a_page_of_history_does_not_read_every_change(mines, monkeypatch):
+    for turn in range(12):
+        mines.edit_record("photos", "p1", {"title": f"Take {turn}"})
+    public, store, read = mines.acting_as(ANONYMOUS), mines._keeper.store, []
+    recorded = store.recorded
+    monkeypatch.setattr(store, "recorded", lambda revision, *rest: read.append(revision) or recorded(revision, *rest))
+    page = public.history(first=2)
+    assert ([entry.revision for entry in page], page.has_next_page, set(read)) == ([13, 12], True, {11, 12, 13})
+    assert page.total_count == 13
+    read.clear()
+    assert [entry.revision for entry in mines.history(collection="photos", record="p2")] == [1]
+    assert [entry.revision for entry in public.history(scheme="subject", concept="pit")] == [1]
+    assert set(read) == {1}
