@@ -39,6 +39,8 @@ class Table:
         """`rows` with exactly this table's columns, in order; any that they lack is null."""
         if not isinstance(rows, pl.DataFrame):
             return pl.DataFrame(rows, schema=self.schema) if rows else self._empty.clone()
+        if rows.schema == self.schema:
+            return rows
         return rows.with_columns(
             pl.col(name).cast(kind) if name in rows.columns else pl.lit(None, kind).alias(name)
             for name, kind in self.schema.items()

@@ -10,7 +10,7 @@ import polars as pl
 
 from kinpath.curation.collections.lives import Lives
 from kinpath.curation.pathways.following import own_actions
-from kinpath.curation.records.belongings import OWNING, belongings, owned_keys
+from kinpath.curation.records.belongings import OWNING, belongings, having, owned_keys
 from kinpath.curation.stored import CLASSIFYING
 from kinpath.errors import NotFound
 from kinpath.graph.changes import Graph
@@ -75,8 +75,8 @@ def find_traces(store: Store, now: Graph, collection: str, id: str) -> Traces:
             deleted += changes.removed.without(belongings(changes.removed, record))
         for side in (changes.added, changes.removed):
             for table, found in owned_keys(side, record).items():
-                keys[table] = pl.concat([keys[table], found]).unique()
-            derived.append(_derived(side))
+                keys[table] = pl.concat([keys[table], found]).unique() if len(found) else keys[table]
+            derived += [_derived(side)] if CONCEPT in side else []
             walked.append(side.only(STEP, ACTION, REQUIRES))
             pasts.append(_about(side, keys))
     if not any(RECORD in past for past in pasts) and now[DELETED_RECORD].filter(key=record[0]).is_empty():
@@ -110,12 +110,7 @@ def _about(graph: Graph, keys: dict[Table, pl.Series]) -> Graph:
     """The nodes with these keys, and the edges that classify them."""
     tables = [*keys, *(edges for edges in CLASSIFYING if edges.source in keys)]
     owners = [keys[getattr(table, "source", table)] for table in tables]
-    return Graph(
-        {
-            table: graph[table].filter(pl.col(table.identity[0]).is_in(own.implode()))
-            for table, own in zip(tables, owners, strict=True)
-        }
-    )
+    return Graph({it: having(graph[it], it.identity[0], own) for it, own in zip(tables, owners, strict=True)})
 
 
 def _texts(nodes: pl.DataFrame) -> Iterator[str]:

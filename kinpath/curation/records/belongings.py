@@ -10,19 +10,24 @@ OWNING = tuple(edges for edges in EDGES if edges.source is RECORD and edges.targ
 """The edges that lead from a record to a node that is its alone, such as an episode or a pathway."""
 
 
+def having(rows: pl.DataFrame, column: str, keys: pl.Series) -> pl.DataFrame:
+    """An erasure asks this of every table of every change, and most of those are empty."""
+    return rows.filter(pl.col(column).is_in(keys.implode())) if rows.height and len(keys) else rows.clear()
+
+
 def owned_keys(graph: Graph, records: pl.Series) -> dict[Table, pl.Series]:
     """The keys of `records`, and of the nodes that they own, by table."""
-    owned = {edges.target: graph[edges].filter(pl.col("source").is_in(records.implode()))["target"] for edges in OWNING}
+    owned = {edges.target: having(graph[edges], "source", records)["target"] for edges in OWNING}
     return {RECORD: records, **owned}  # type: ignore[dict-item]
 
 
 def with_edges(graph: Graph, keys: dict[Table, pl.Series]) -> Graph:
     """The nodes of `graph` with these keys, and every edge that starts or ends at one."""
-    found = {table: graph[table].filter(pl.col("key").is_in(own.implode())) for table, own in keys.items()}
-    for edges in EDGES:
+    found = {table: having(graph[table], "key", own) for table, own in keys.items()}
+    for edges in (edges for edges in EDGES if edges in graph):
         ends = (("source", edges.source), ("target", edges.target))
         touching = [pl.col(end).is_in(keys[table].implode()) for end, table in ends if table in keys]
-        if touching and edges in graph:
+        if touching:
             found[edges] = graph[edges].filter(pl.any_horizontal(touching))
     return Graph(found)
 
