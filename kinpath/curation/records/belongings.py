@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from kinpath.curation.stored import among
 from kinpath.graph.changes import Graph
 from kinpath.graph.schema import COLLECTION, CONCEPT, EDGES, RECORD, Table
 
@@ -12,7 +13,7 @@ OWNING = tuple(edges for edges in EDGES if edges.source is RECORD and edges.targ
 
 def having(rows: pl.DataFrame, column: str, keys: pl.Series) -> pl.DataFrame:
     """An erasure asks this of every table of every change, and most of those are empty."""
-    return rows.filter(pl.col(column).is_in(keys.implode())) if rows.height and len(keys) else rows.clear()
+    return rows.filter(among(column, keys)) if rows.height and len(keys) else rows.clear()
 
 
 def owned_keys(graph: Graph, records: pl.Series) -> dict[Table, pl.Series]:
@@ -26,7 +27,7 @@ def with_edges(graph: Graph, keys: dict[Table, pl.Series]) -> Graph:
     found = {table: having(graph[table], "key", own) for table, own in keys.items()}
     for edges in (edges for edges in EDGES if edges in graph):
         ends = (("source", edges.source), ("target", edges.target))
-        touching = [pl.col(end).is_in(keys[table].implode()) for end, table in ends if table in keys]
+        touching = [among(end, keys[table]) for end, table in ends if table in keys]
         if touching:
             found[edges] = graph[edges].filter(pl.any_horizontal(touching))
     return Graph(found)
