@@ -4,6 +4,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
@@ -75,25 +76,46 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
-def test_a_full_disk_refuses_writes_but_still_opens_and_reads(small_disk, monkeypatch):
-    def fill_up():
-        with suppress(OSError), (small_disk / "filler").open("ab", buffering=0) as filler:
-            while True:
-                filler.write(bytes(MEGABYTE))
+def fill_up(disk):
+    with suppress(OSError), (disk / "filler").open("ab", buffering=0) as filler:
+        while True:
+            filler.write(bytes(MEGABYTE))
 
+
+def pretend_there_is_room(patch):
+    """As if the disk had filled just after the check."""
+    patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1 << 40))
+
+
+def test_a_full_disk_refuses_writes_but_still_opens_and_reads(small_disk, monkeypatch):
     with closing(open_store(small_disk / "workspace", Settings())) as store:
+        earlier = set(threading.enumerate())
         revision = advance(store, "bulk")
-        fill_up()
+        for checkpoint in set(threading.enumerate()) - earlier:
+            checkpoint.join()  # It gives space back as it ends, and the disk must stay full.
+        fill_up(small_disk)
         with pytest.raises(StoreError, match="MB free"):
             advance(store, "edit")
         with monkeypatch.context() as patch, pytest.raises(StoreError):
-            # As if the disk had filled just after the check.
-            patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1 << 40))
+            pretend_there_is_room(patch)
             for _ in range(10):
                 revision = advance(store, "edit")
     with closing(open_store(small_disk / "workspace", Settings())) as store:
         verify(store, revision)
         (small_disk / "filler").unlink()
+        verify(store, advance(store, "edit"))
+
+
+def test_a_disk_that_fills_during_a_checkpoint_loses_nothing(small_disk, monkeypatch):
+    with monkeypatch.context() as patch, closing(open_store(small_disk / "workspace", Settings())) as store:
+        for _ in range(3):
+            revision = advance(store, "edit")
+        fill_up(small_disk)
+        pretend_there_is_room(patch)
+    assert next(small_disk.rglob("graph.lbug.wal")).stat().st_size, "closing was meant to fail to empty the log"
+    (small_disk / "filler").unlink()
+    with closing(open_store(small_disk / "workspace", Settings())) as store:
+        assert (verify(store, revision), list(store.notices)) == (revision, [])
         verify(store, advance(store, "edit"))
 
 
