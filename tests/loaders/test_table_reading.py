@@ -173,15 +173,44 @@ def test_the_sheet_is_chosen_and_the_others_are_named(read):
         read(book, "a.xlsx", sheet="Work")
 
 
-def test_opendocument_is_read(read):
+def opendocument(rows=""):
     cell = '<table:table-row><table:table-cell office:value-type="{}" office:{}/></table:table-row>'
-    rows = cell.format("string", 'string-value="year"') + cell.format("float", 'value="1922"')
+    rows = cell.format("string", 'string-value="year"') + cell.format("float", 'value="1922"') + rows
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f'<table:table table:name="one">{rows}</table:table>')
-    assert read(file.getvalue(), "a.ods").frame.to_dicts() == [{"year": "1922"}]
+    return file.getvalue()
+
+
+def test_opendocument_is_read(read):
+    assert read(opendocument(), "a.ods").frame.to_dicts() == [{"year": "1922"}]
+
+
+@pytest.mark.parametrize("far", ["CT1000000", "WQK6001", "C1048576"])
+def test_a_stray_cell_is_named_and_only_a_filled_one_counts(read, far):
+    def saved(**given):
+        book, file = openpyxl.load_workbook(io.BytesIO(workbook(Works=[["id", "n"], [1, 2]], Rough=[]))), io.BytesIO()
+        book["Rough"].append(["id", "size"])
+        for name, value in given.items():
+            setattr(book["Rough"][far], name, value)
+        book.save(file)
+        return file.getvalue()
+
+    with pytest.raises(OverLimit, match=f"'Rough' of a.xlsx has a stray cell at {far},"):
+        read(saved(value="x"), "a.xlsx", sheet="Rough")
+    assert read(saved(value="x"), "a.xlsx").frame.rows() == [("1", "2")]
+    assert read(saved(number_format="0.0"), "a.xlsx", sheet="Rough").frame.columns == ["id", "size"]
+
+
+def test_a_stray_cell_in_opendocument_is_named(read):
+    gap = '<table:table-cell table:number-columns-repeated="97"/>'
+    empty = f'<table:table-row table:number-rows-repeated="999997">{gap}</table:table-row>'
+    stray = f'<table:table-row>{gap}<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    assert read(opendocument(empty), "a.ods").frame.height == 1
+    with pytest.raises(OverLimit, match="stray cell at CT1000000,"):
+        read(opendocument(empty + stray), "a.ods")
 
 
 def test_a_cell_merged_over_rows_belongs_to_each(read):

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from datetime import date, datetime, time, timedelta
 from itertools import compress
 
@@ -10,19 +11,25 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from kinpath.errors import BadFile, OverLimit, unknown
 from kinpath.loaders.files import enforce_size
+from kinpath.loaders.tables.extents import check_excel_sheet, check_ods_sheets
 from kinpath.loaders.tables.grid import TOP_ROWS, filled, find_header, no_header, to_table
 from kinpath.loaders.tables.table import Reading, Table, column_key
 
 
 def read_workbook(data: bytes, reading: Reading) -> Table:
-    merges = True
+    excel, merges = None, True
     try:
         if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                enforce_size(sum(part.file_size for part in archive.infolist()), reading.name, reading.settings)
-                merges = "content.xml" not in archive.namelist()  # calamine cannot list OpenDocument's merged cells
-        return _read(CalamineWorkbook.from_filelike(io.BytesIO(data)), reading, merges=merges)
-    except (CalamineError, zipfile.BadZipFile) as error:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            enforce_size(sum(part.file_size for part in archive.infolist()), reading.name, reading.settings)
+            if "content.xml" in archive.namelist():
+                check_ods_sheets(archive, reading)
+                merges = False  # calamine cannot list OpenDocument's merged cells
+            else:
+                excel = archive
+        return _read(CalamineWorkbook.from_filelike(io.BytesIO(data)), excel, reading, merges=merges)
+    # The last two are how `zipfile` refuses an unknown compression and a password.
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         if "cells requested" in str(error):
             raise OverLimit(
                 f"A sheet of {reading.name} spans more than 100 million cells. Delete any stray cell far from the "
@@ -34,7 +41,7 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
         ) from None
 
 
-def _read(book: CalamineWorkbook, reading: Reading, *, merges: bool) -> Table:
+def _read(book: CalamineWorkbook, excel: zipfile.ZipFile | None, reading: Reading, *, merges: bool) -> Table:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     choices = names
@@ -45,6 +52,8 @@ def _read(book: CalamineWorkbook, reading: Reading, *, merges: bool) -> Table:
 
     best: tuple[tuple[int, bool], CalamineSheet, int] | None = None
     for name in choices:
+        if excel:
+            check_excel_sheet(excel, name, reading)
         sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         if sheet.end is None:
             continue
