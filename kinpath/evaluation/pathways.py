@@ -15,8 +15,8 @@ from kinpath.progress import Progress, silent
 from kinpath.queries.pathways.brief import Brief
 from kinpath.queries.pathways.distances import Distance
 from kinpath.queries.pathways.evidence import evidence_of
-from kinpath.queries.pathways.fitting import folds_of, spaced
 from kinpath.queries.pathways.relevance import Relevance
+from kinpath.queries.pathways.sampling import folds_of, spaced
 from kinpath.queries.pathways.solver.request import choice, number
 from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings

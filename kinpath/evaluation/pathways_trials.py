@@ -45,7 +45,7 @@ class Fold:
     def __init__(self, whole: Evidence, training: Ints, schemes: Schemes, settings: Settings) -> None:
         old, self.whole, self.schemes, self.settings = whole.collection, whole, schemes, settings
         collection = Collection.build(old.id, old.definition, old.graph(training), schemes)
-        self.evidence = Evidence(collection, _with_every_action(whole), {})
+        self.evidence = Evidence(collection, _with_every_action(whole))
         self.method = self.evidence.default_relevance()
 
     @cached_property

@@ -83,5 +83,7 @@ def stored_next(workspace):
     return {(a.partition("/")[2], b.partition("/")[2]): (count, days) for a, b, count, days in rows}
 
 
-def fits_of(workspace):
-    return evidence_of(workspace._seen(), "clients").model()[1]
+def fits_of(workspace, id=None):
+    """The models that serve this record, or a typed-in client."""
+    evidence = evidence_of(workspace._seen(), "clients")
+    return evidence.fits().apart_from(id and evidence.collection.row(id)).models

@@ -5,12 +5,14 @@ import random
 from itertools import combinations
 from xml.etree import ElementTree
 
+import polars as pl
 import pytest
 
 import kinpath
 from kinpath import ActionEdit, ActionLimit, Constraints, Limit, NewStep, NoPathway, Order, Swap
 from kinpath.access import ANONYMOUS
 from kinpath.errors import BadInput, NotFound
+from kinpath.queries.pathways import choosing, fitting, sampling
 from tests.api.client import Api
 from tests.pathways import checker
 from tests.pathways.service import DAYS, fits_of, ids, imported, invented, table
@@ -239,6 +241,45 @@ def test_models_follow_their_inputs_and_nothing_else(workspace, tmp_path):
     assert fits_of(workspace) is not refitted
     reason = next(it.reason for it in best(workspace, PARENT, require=["gym"]).steps if it.action.id == "gym")
     assert not reason.enough_evidence and "Too little evidence" in reason.text
+
+
+@pytest.mark.parametrize("few", [300, 10])
+def test_a_change_to_a_client_refits_nothing_that_serves_them(tmp_path, monkeypatch, few):
+    def answers(workspace):
+        clients = {"to": "p001"}, {"to": "p002", "done": ["cv"]}, {"diagnosis": PARENT}
+        return [workspace.recommend_pathways("clients", **client) for client in clients]
+
+    monkeypatch.setattr(fitting, "FEW_PEOPLE", few)
+    monkeypatch.setattr(fitting, "MANY_PEOPLE", 20)
+    monkeypatch.setattr(sampling, "SAMPLE", 20)
+    chosen, choose = [], choosing._least_error
+    monkeypatch.setattr(choosing, "_least_error", lambda *given: chosen.append(given) or choose(*given))
+    people, steps = invented(40)
+    assert sampling.lots_of(pl.Series([id for id, *_ in people])).argsort().tolist().index(1) >= 20, "not sampled"
+    with kinpath.open(tmp_path / "workspace") as workspace:
+        imported(workspace, tmp_path, people, steps)
+        before, own, typed = answers(workspace), fits_of(workspace, "p001"), fits_of(workspace)
+        workspace.edit_record("clients", "p001", {"age": 99, "childcare": "yes"})
+        answers(workspace)
+        workspace.edit_steps("clients", "p001", add=[NewStep("creche", "2030")])
+        after = answers(workspace)
+        assert fits_of(workspace, "p001") is own and fits_of(workspace) is not typed and len(chosen) == 1
+    with kinpath.open(tmp_path / "workspace") as workspace:
+        assert answers(workspace) == after != before
+
+
+def test_an_edited_outcome_is_counted(workspace, tmp_path):
+    def outcomes():
+        return {it.outcome: it.count for it in best(workspace, {}).steps[0].reason.outcomes}
+
+    (tmp_path / "people.csv").write_text("id,age,outcome\na,20,hired\nb,30,hired\nc,40,\n")
+    (tmp_path / "steps.csv").write_text("person,action,start\na,cv,2020-01-01\nb,cv,2020-01-01\nc,cv,2020-01-01\n")
+    for name in ("people.csv", "steps.csv"):
+        workspace.import_file(tmp_path / name, name="clients")
+    assert outcomes() == {"hired": 2}
+    workspace.edit_record("clients", "c", {"outcome": "left"})
+    workspace.edit_record("clients", "a", {"outcome": ""})
+    assert outcomes() == {"hired": 1, "left": 1}
 
 
 def test_hidden_records_are_no_evidence_and_those_who_opted_out_go_unnamed(workspace, tmp_path):

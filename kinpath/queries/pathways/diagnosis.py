@@ -13,8 +13,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kinpath.errors import BadInput
-from kinpath.kernels import Floats, Ints
+from kinpath.kernels import Floats, Ints, rows_of
 from kinpath.queries.collection import Collection
+from kinpath.queries.later import Later
+from kinpath.queries.pathways.sampling import drawn, lots_of
 from kinpath.queries.similarity.fields.base import Column
 from kinpath.queries.similarity.fields.document import DocumentField
 from kinpath.queries.similarity.fields.points import PointColumn
@@ -38,7 +40,7 @@ class Person:
     """NaN where nothing is known."""
     likeness: Floats
     """Their unified similarity to each record, over the diagnosis."""
-    values: Mapping[str, str | None]
+    values: Later[Mapping[str, str | None]]
     """The text of each field of the diagnosis."""
     row: int | None = None
     unused: tuple[str, ...] = ()
@@ -61,7 +63,8 @@ class Diagnosis:
         }
         self.options = Options(weights={name: column.field.weight for name, column in self.columns.items()})
         most = max(2, min(MOST_TERMS, MOST_FEATURES // max(len(self.columns), 1)))
-        self._encoders = {name: _encoders(column, most) for name, column in self.columns.items()}
+        self.lots = lots_of(collection.ids)
+        self._encoders = {name: _encoders(column, most, self.lots) for name, column in self.columns.items()}
         self._gappy = {name for name, it in self.columns.items() if it.counts[~it.values.known].sum() > 1}
         blocks = [self._encoded(column, column.codes) for column in self.columns.values()]
         self.features: Features = np.hstack([np.empty((len(collection), 0), np.float32), *blocks])
@@ -111,22 +114,25 @@ class Diagnosis:
 
     def _encoded(self, column: Column[Any, Any], codes: Ints) -> Features:
         """For a field that some records lack, the last feature says whether this one does."""
-        distinct, places = np.unique(codes, return_inverse=True)
+        used = np.bincount(codes, minlength=1) > 0
+        distinct, places = rows_of(used), (np.cumsum(used) - 1)[codes]
         blocks = (encode(column, distinct) for encode in self._encoders[column.name])
         table, lacking = np.hstack([np.empty((len(distinct), 0)), *blocks]), ~column.values.known[distinct]
         table[lacking] = np.nan
         table = np.column_stack([table, lacking]) if column.name in self._gappy else table
-        return table.astype(np.float32)[places]
+        features: Features = table.astype(np.float32)[places]
+        return features
 
 
 def _person(features: Floats, scoring: Scoring | None, records: int, row: int | None) -> Person:
     if scoring is None or not scoring.parts:
-        return Person(features, np.zeros(records), {}, row)
-    return Person(features, scoring.scores, scoring.query_cells.get(), row)
+        return Person(features, np.zeros(records), Later.of({}), row)
+    return Person(features, scoring.scores, scoring.query_cells, row)
 
 
-def _encoders(column: Column[Any, Any], most: int) -> list[_Encoder]:
-    known = column.codes[column.values.known[column.codes]]
+def _encoders(column: Column[Any, Any], most: int, lots: Ints) -> list[_Encoder]:
+    """Knots and landmarks come from a sample, so that most edits to one record leave the others' features alone."""
+    known = column.codes[drawn(rows_of(column.values.known[column.codes]), lots)]
     if not len(known):
         return []
     encoders: list[_Encoder] = []

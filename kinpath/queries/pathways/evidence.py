@@ -1,29 +1,29 @@
 """A collection's actions and past pathways, as far as one reader can see them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from kinpath.errors import BadInput, NotFound, unknown
 from kinpath.graph.changes import Graph
-from kinpath.graph.schema import ACTION, PATHWAY, REQUIRES, STEP, key
+from kinpath.graph.schema import PATHWAY, REQUIRES, key
 from kinpath.kernels import Floats
+from kinpath.queries.cells import unpack
 from kinpath.queries.collection import Collection
+from kinpath.queries.pathways.choosing import chosen_relevance
 from kinpath.queries.pathways.diagnosis import Diagnosis, Person
 from kinpath.queries.pathways.distances import action_vectors
-from kinpath.queries.pathways.episodes import episode_steps
 from kinpath.queries.pathways.fitting import Fits
+from kinpath.queries.pathways.keeping import Kept
 from kinpath.queries.pathways.layout import StepLayout
 from kinpath.queries.pathways.learners import ridge_guesses
-from kinpath.queries.pathways.past import Past
-from kinpath.queries.pathways.relevance import Outlook, Relevance, chosen_relevance
-from kinpath.queries.pathways.rows import in_days, started, summarised, turn
-from kinpath.queries.similarity.fields.values import places_in
+from kinpath.queries.pathways.relevance import Outlook, Relevance
+from kinpath.queries.pathways.rows import summarised
+from kinpath.queries.pathways.steps import Steps
 from kinpath.queries.snapshot import Snapshot
 from kinpath.words import caseless
 
@@ -36,47 +36,26 @@ def evidence_of(snapshot: Snapshot, name: str) -> "Evidence":
     with held.lock:
         evidence: Evidence | None = held.evidence.get(collection.whole)
         if evidence is None or not evidence.holds_for(collection):
-            evidence = held.evidence[collection.whole] = Evidence(collection, held.rows.get(), held.fits)
+            steps = evidence.stored if evidence and evidence.stored.hold_for(collection) else None
+            evidence = held.evidence[collection.whole] = Evidence(collection, held.rows.get(), held.fits, steps)
     return evidence
 
 
 class Evidence:
-    """A step of a record that is not in `collection` is left out, and so is an action known only from such steps.
-
-    The public sees no outcomes.
-    """
-
-    def __init__(self, collection: Collection, rows: Graph, fits: dict[Any, Fits]) -> None:
-        self.collection, self.rows, self._fits = collection, rows, fits
+    def __init__(
+        self, collection: Collection, rows: Graph, kept: Kept | None = None, stored: Steps | None = None
+    ) -> None:
+        self.collection, self.rows, self._kept = collection, rows, kept or Kept()
         self.layout = collection.definition.steps or StepLayout()
-        self._models: dict[frozenset[str], tuple[Past, Fits]] = {}
-        prefix = key(collection.id, "")
-        episodes = episode_steps(collection, self.layout.episodes) if STEP not in rows else None
-        self.from_episodes = episodes is not None
-        if episodes is None:
-            people = places_in(collection.ids, rows[STEP]["source"].str.strip_prefix(prefix))
-            steps = rows[STEP].with_columns(person=people, id=pl.col("target").str.strip_prefix(prefix))
-            steps = steps.filter(people >= 0).with_columns(label="id")
-        else:
-            steps = episodes
-        declared = ~pl.col("derived") | pl.col("key").is_in(rows[REQUIRES]["target"].implode())
-        nodes = rows[ACTION].filter(declared | pl.col("id").is_in(steps["id"].unique().implode()) | collection.whole)
-        met = steps.select("id", met="label").unique("id")
-        self.actions = nodes.join(met, on="id", how="full", coalesce=True).sort("id")
+        self.stored = stored = stored or Steps(collection, rows)
+        self.actions, self.steps, self.past = stored.actions, stored.table, stored.past
+        self.from_episodes = stored.from_episodes
         named = pl.when(pl.col("label") != pl.col("id")).then("label")
         self.ids: list[str] = self.actions["id"].to_list()
         self.labels: list[str] = self.actions.select(pl.coalesce(named, "met", "id")).to_series().to_list()
         self._places = {id: place for place, id in enumerate(self.ids)}
-        episodic = collection.definition.episodes if self.from_episodes else None
-        until = self.layout.observed_until or (episodic and episodic.observed_until)
-        self.steps = steps.with_columns(
-            action=places_in(self.actions["id"], steps["id"]),
-            ongoing=turn().is_null() & (pl.col("end").is_null() | (pl.col("end") >= until if until else False)),
-            outcome=pl.col("outcome") if collection.whole else pl.lit(None, pl.String),
-        ).sort("person", "position")
-        days = {"start": started(), "end": in_days("end")}
-        timed = self.steps.select("person", "action", "ongoing", "cost", "outcome", **days)
-        self.past = Past(len(collection), len(self.ids), timed)
+        self._fits: dict[frozenset[str], Fits] = {}
+        self._methods: dict[Hashable, Relevance] = {}
 
     def holds_for(self, collection: Collection) -> bool:
         """Readers with different grants get their own copy of a collection, which may differ in its schemes alone."""
@@ -111,7 +90,7 @@ class Evidence:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return Diagnosis(self.collection)
+        return self._kept.get(("diagnosis", self.collection.whole), self.collection, lambda: Diagnosis(self.collection))
 
     @cached_property
     def days(self) -> Floats:
@@ -150,7 +129,7 @@ class Evidence:
         held = self.rows[PATHWAY].select("id", "outcome").filter(collection.whole)
         outcomes = collection.ids.to_frame().join(held, on="id", how="left", maintain_order="left")["outcome"]
         if column and collection.whole:
-            return collection.table([column]).to_series().str.strip_chars().fill_null(outcomes).alias("outcome")
+            return _cells_in(collection, column).str.strip_chars().fill_null(outcomes).alias("outcome")
         return outcomes
 
     @cached_property
@@ -173,33 +152,42 @@ class Evidence:
             raise BadInput("No outcome is marked as good. Name the outcomes, or set `good_outcomes` in the recipe.")
         return self.layout.good_outcomes
 
-    def model(self, outcomes: Sequence[str] = ()) -> tuple[Past, Fits]:
-        """The pathways that ended in one of `outcomes`, or all of them; and what is fitted to those.
-
-        Readers who see the same people and fields share their fits, which know nothing of outcomes.
-        """
+    def fits(self, outcomes: Sequence[str] = ()) -> Fits:
+        """To the pathways that ended in one of `outcomes`, or to all of them."""
         wanted = frozenset(map(caseless, outcomes))
-        if (model := self._models.get(wanted)) is None:
+        if (fits := self._fits.get(wanted)) is None:
             past = self.past
             if wanted:
                 known = self.outcomes.drop_nulls().unique().sort().to_list()
                 if not (found := [it for it in known if caseless(it) in wanted]):
                     raise BadInput(unknown("outcome", outcomes[0], known))
                 past = past.only(self.outcomes.is_in(found).fill_null(False).to_numpy())
-            fits, name = Fits(past, self.diagnosis), (self.collection.whole, wanted)
-            fits = next((kept for kept in list(self._fits.values()) if kept.digest == fits.digest), fits)
-            for cache in (self._fits, self._models):
-                if len(cache) >= _MOST_MODELS:
-                    cache.clear()
-            self._fits[name], model = fits, (past, fits)
-            self._models[wanted] = model
-        return model
+            if len(self._fits) >= _MOST_MODELS:
+                self._fits, self._methods = {}, {}
+            fits = self._fits[wanted] = Fits(past, self.diagnosis, self._kept, (self.collection.whole, wanted))
+        return fits
 
     def default_relevance(self, outcomes: Sequence[str] = ()) -> Relevance:
-        past, fits = self.model(outcomes)
-        return chosen_relevance(past, self.diagnosis, fits)
+        fits = self.fits(outcomes)
+        if (method := self._methods.get(fits.purpose)) is None:
+            method = self._methods[fits.purpose] = chosen_relevance(fits)
+        return method
 
     def outlook(self, person: Person, done: Sequence[int], outcomes: Sequence[str] = ()) -> Outlook:
-        past, fits = self.model(outcomes)
-        others = past.walkers if person.row is None else past.walkers[past.walkers != person.row]
-        return Outlook(past, self.diagnosis, fits.apart_from(person.row), person, done, others)
+        fits, row = self.fits(outcomes), person.row
+        past = fits.past
+        others = past.walkers if row is None else past.walkers[past.walkers != row]
+        return Outlook(past, self.diagnosis, fits.apart_from(row), person, done, others, past.taken.apart_from(row))
+
+
+def _cells_in(collection: Collection, column: str) -> pl.Series:
+    """Every record's cell. Only the records that have changed since the last call are unpacked."""
+    name, packed = ("outcomes", column), collection.records["cells"]
+    earlier, cells = collection.handed_on.get(name, ((), None))
+    if cells is None or len(earlier) != len(packed):
+        cells = collection.table([column]).to_series()
+    elif len(changed := (packed != earlier).arg_true()):
+        cells = cells.clone().scatter(changed, unpack(packed.gather(changed), [column]).to_series())
+    collection.handed_on[name] = packed, cells
+    found: pl.Series = cells
+    return found

@@ -1,57 +1,57 @@
 """The models that take time to fit. Each is fitted when first wanted, and kept while its inputs stay the same."""
 
-import hashlib
-import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-import polars as pl
 
-from kinpath.kernels import Floats, Ints, rows_of
-from kinpath.queries.pathways.diagnosis import Diagnosis, Features
+from kinpath.kernels import Floats, Ints
+from kinpath.queries.pathways.diagnosis import Diagnosis
 from kinpath.queries.pathways.distances import Distance, action_vectors, vector_distances
+from kinpath.queries.pathways.keeping import Kept, digest
 from kinpath.queries.pathways.learners import Linear, Table, logistic, naive_bayes
 from kinpath.queries.pathways.past import UNDATED, Past
+from kinpath.queries.pathways.sampling import spaced
 
 FOLDS = 5
-FEW_PEOPLE = 300
-"""Up to this many, a person's model leaves out only them. Past it, it leaves out their fold."""
+FEW_PEOPLE, MANY_PEOPLE = 300, 10_000
+"""Up to a few, a person's model leaves out only them; then their fold; and past many, their half."""
 MOST_CONTEXT = 200
-_MOST_KEPT = 16
 _MOST_ROWS, _LEAST_ROWS, _MOST_ANSWERS = 30_000, 1_000, 800_000
 _PROGRESS = np.array([0, 1, 2, 3, 5, 8, 13, 21])
+_Model = TypeVar("_Model")
 
 
-def folds_of(ids: pl.Series, count: int) -> Ints:
-    """Each record's fold, which depends on nothing but its id."""
-    return np.array([zlib.crc32(id.encode()) // 256 % count for id in ids], np.int32)
+def _fitted_once(fit: Callable[["Fit"], _Model]) -> "cached_property[_Model]":
+    def model(self: "Fit") -> _Model:
+        if fit.__name__ not in self.models:
+            self.models[fit.__name__] = fit(self)
+        found: _Model = self.models[fit.__name__]
+        return found
 
-
-def spaced(rows: Ints, most: int) -> Ints:
-    """At most `most` of `rows`, evenly spread."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.int32)]
+    return cached_property(model)
 
 
 class Fit:
-    """What is learned from the people `rows`, and from nobody else."""
+    """What is learned from the people `rows`, and from nobody else. `models` holds what has been so far."""
 
-    def __init__(self, past: Past, features: Features, fields: Ints, rows: Ints) -> None:
-        self._past, self._features, self._fields, self._rows = past, features, fields, rows
+    def __init__(self, past: Past, diagnosis: Diagnosis, rows: Ints, models: dict[str, Any]) -> None:
+        self._past, self._features, self._fields, self._rows = past, diagnosis.features, diagnosis.fields, rows
         self._most = int(np.clip(_MOST_ANSWERS // max(past.actions, 1), _LEAST_ROWS, _MOST_ROWS))
-        self._distances: dict[Distance, Floats] = {}
+        self.models = models
 
-    @cached_property
+    @_fitted_once
     def afresh(self) -> Linear:
         """Whether a person takes each action, from the diagnosis."""
         return logistic(*self._sample)
 
-    @cached_property
+    @_fitted_once
     def bayes(self) -> Linear:
         return naive_bayes(*self._sample, self._fields)
 
-    @cached_property
+    @_fitted_once
     def later(self) -> Linear:
         """Whether one who goes on takes each action, from `with_done`."""
         features, stages, cuts = self._cuts(first=1)
@@ -60,7 +60,7 @@ class Fit:
         repeats = max(len(cuts) / max(len(self._rows), 1), 1)  # the cuts of one pathway are one person's evidence
         return replace(fitted, variances=fitted.variances * repeats)
 
-    @cached_property
+    @_fitted_once
     def next(self) -> Linear:
         """Whether each action is among the next that one who goes on takes, from `with_done`."""
         features, stages, cuts = self._cuts(first=0)
@@ -72,17 +72,18 @@ class Fit:
         return joined
 
     def distances(self, method: Distance) -> Floats:
-        if method not in self._distances:
+        if method not in self.models:
             vectors = action_vectors(self._past, self._features, self._rows)
-            self._distances[method] = vector_distances(method, vectors, self._past.followed.among(self._rows))
-        return self._distances[method]
+            self.models[method] = vector_distances(method, vectors, self._past.followed.among(self._rows))
+        distances: Floats = self.models[method]
+        return distances
 
     @property
     def _sample(self) -> tuple[Table, Table]:
         rows = spaced(self._rows, self._most)
         return self._features[rows], self._past.taken.by_person[rows].toarray()
 
-    @cached_property
+    @_fitted_once
     def _context(self) -> Ints:
         """The actions that are common enough for having done them to be a feature."""
         takers = self._past.taken.among(self._rows)
@@ -114,36 +115,26 @@ class Fit:
 
 
 class Fits:
-    """The fits to one set of inputs, which `digest` identifies."""
+    """The fits to `past`. One whose people are unchanged is found in `kept`, from any revision or reader."""
 
-    def __init__(self, past: Past, diagnosis: Diagnosis) -> None:
-        self._past, self._features, self._fields = past, diagnosis.features, diagnosis.fields
-        self._ids = diagnosis.collection.ids
-        steps = [past.steps[column].to_numpy() for column in ("person", "action", "start")]
-        named = "\0".join([*self._ids, str(past.actions), repr(diagnosis.options.weights)])
-        digest = hashlib.blake2b(named.encode())
-        for array in (self._features, self._fields, *steps):
-            digest.update(array.tobytes())
-        self.digest = digest.digest()
-        self.chosen: str | None = None
-        """The way of finding relevance that cross-validation picked, once it has."""
-        self._kept: dict[int | None, Fit] = {}
+    def __init__(self, past: Past, diagnosis: Diagnosis, kept: Kept, purpose: Hashable) -> None:
+        self.past, self.diagnosis, self.kept, self.purpose = past, diagnosis, kept, purpose
+        self._inputs: dict[int | None, tuple[Ints, bytes]] = {}
 
     @cached_property
     def folds(self) -> Ints:
-        few = len(self._past.walkers) <= FEW_PEOPLE
-        return np.arange(len(self._ids), dtype=np.int32) if few else folds_of(self._ids, FOLDS)
+        if (people := len(self.past.walkers)) <= FEW_PEOPLE:
+            return np.arange(self.past.people, dtype=np.int32)
+        return self.diagnosis.lots % (FOLDS if people <= MANY_PEOPLE else 2)
 
     def apart_from(self, row: int | None) -> Fit:
         """A fit that has not seen this person's pathway."""
-        fold = int(self.folds[row]) if row is not None and self._past.sizes[row] else None
-        if (fit := self._kept.get(fold)) is None:
-            fit = self.to(
-                self._past.walkers if fold is None else rows_of((self._past.sizes > 0) & (self.folds != fold))
-            )
-            newest = [item for item in self._kept.items() if item[0] is not None][1 - _MOST_KEPT :]
-            self._kept = dict(newest) | {it: kept for it, kept in self._kept.items() if it is None} | {fold: fit}
-        return fit
-
-    def to(self, rows: Ints) -> Fit:
-        return Fit(self._past, self._features, self._fields, rows)
+        past, diagnosis = self.past, self.diagnosis
+        fold = int(self.folds[row]) if row is not None and past.sizes[row] else None
+        if fold not in self._inputs:
+            rows = past.walkers if fold is None else past.walkers[self.folds[past.walkers] != fold]
+            steps = (column.to_numpy() for column in past.of(rows).steps["person", "action", "start"])
+            read = digest(diagnosis.features[rows], diagnosis.fields, np.array(past.actions), *steps)
+            self._inputs[fold] = rows, read
+        rows, read = self._inputs[fold]
+        return Fit(past, diagnosis, rows, self.kept.get((self.purpose, fold), read, dict))

@@ -1,5 +1,6 @@
 """Linear models of many yes-or-no answers at once, on plain arrays. NaN is a feature that is not known."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -29,7 +30,7 @@ class Linear:
     """How uncertain each answer's weights are along each of the `axes`."""
 
     def chances(self, features: Table) -> Floats:
-        return squashed(np.nan_to_num(features - self.centre) @ self.weights + self.base)
+        return squashed(np.where(np.isnan(features), 0, features - self.centre) @ self.weights + self.base)
 
     def pulls(self, features: Table, fields: Ints, count: int) -> Floats:
         """What each of `count` fields adds to each answer's log odds. `fields` covers the first features."""
@@ -60,8 +61,14 @@ def logistic(features: Table, answers: Table, asked: Table | None = None, penalt
 
     A rare answer is penalised less, as the square root of its variance.
     """
-    with _blas_pools().limit(limits=1, user_api="blas"):  # on matrices this small, threads mostly wait for each other
+    with _one_thread():
         return _logistic(features, answers, asked, penalty)
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """On matrices this small, threads mostly wait for each other."""
+    limit: AbstractContextManager[object] = _blas_pools().limit(limits=1, user_api="blas")
+    return limit
 
 
 @cache
@@ -114,7 +121,8 @@ def _descend(design: Table, answers: Table, asked: Table, base: Floats, ridge: F
 def naive_bayes(features: Table, answers: Table, fields: Ints) -> Linear:
     """Each field is one draw from its features, independent of the others given the answer; Laplace's smoothing."""
     counts = np.nan_to_num(features).astype(np.float64)
-    yes = counts.T @ answers
+    with _one_thread():
+        yes = counts.T @ answers
     same_field = (fields[:, None] == fields).astype(np.float64)
     likely = [np.log((side + 1) / (same_field @ (side + 1))) for side in (yes, counts.sum(axis=0)[:, None] - yes)]
     takers = answers.sum(axis=0, dtype=np.float64)

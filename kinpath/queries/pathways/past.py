@@ -1,5 +1,7 @@
 """Past pathways as arrays. A person is a row of the collection, and an action is its place among the sorted ids."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,10 +20,22 @@ MOST_ORDERED = 100
 """Only so many actions at the start of one pathway say which comes before which, since pairs grow as the square."""
 
 
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """For each person, how often something held of each action, or of each ordered pair of actions."""
+class Tally(ABC):
+    """How often something held of each action, or of each ordered pair of actions."""
 
+    @abstractmethod
+    def among(self, rows: Ints) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def everyone(self) -> Floats: ...
+
+    def apart_from(self, row: int | None) -> Floats:
+        return self.everyone if row is None else self.everyone - self.among(np.array([row], np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Counts(Tally):
     by_person: "csr_array"
     shape: tuple[int, ...]
 
@@ -45,8 +59,31 @@ class Counts:
         totals = np.bincount(table.indices[entries], table.data[entries], table.shape[1])
         return totals.astype(np.float64, copy=False).reshape(self.shape)
 
-    def apart_from(self, row: int | None) -> Floats:
-        return self.everyone if row is None else self.everyone - self.among(np.array([row], np.int32))
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Tally):
+    """`[a, b]`: one person took both, at stages that `compare` holds of. Counted when asked, since pairs are many."""
+
+    actions: int
+    offsets: Ints
+    members: Ints
+    stages: Ints
+    compare: Callable[[Ints, Ints], Mask]
+
+    @cached_property
+    def everyone(self) -> Floats:
+        return self.among(np.arange(len(self.offsets) - 1, dtype=np.int32))
+
+    def among(self, rows: Ints) -> Floats:
+        starts = self.offsets[rows]
+        sizes = np.minimum(self.offsets[rows + 1] - starts, MOST_ORDERED)
+        cells = [np.empty(0, np.int32)]
+        for size in np.unique(sizes):
+            entries = starts[sizes == size, None] + np.arange(size)
+            actions, stages = self.members[entries][:, None], self.stages[entries][:, None]
+            counted = self.compare(stages.swapaxes(1, 2), stages) & (stages != UNDATED)
+            cells.append((actions.swapaxes(1, 2) * self.actions + actions)[counted])
+        return np.bincount(np.concatenate(cells), minlength=self.actions**2).reshape(self.actions, -1).astype(float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +96,12 @@ class Past:
     @cached_property
     def firsts(self) -> pl.DataFrame:
         """The first time that each `person` took each `action`, in order. Those taken together share a `stage`."""
-        firsts = self.steps.group_by("person", "action").agg(pl.col("start").min())
-        firsts = firsts.sort("person", "start", "action", nulls_last=True)
-        run = pl.struct("person", "start").rle_id().cast(pl.Int32)
-        stage = (
-            pl.when(pl.col("start").is_null())
-            .then(UNDATED)
-            .otherwise(pl.col("run") - pl.col("run").min().over("person"))
-        )
-        return firsts.with_columns(run=run).select("person", "action", stage=stage)
+        ordered = self.steps.select("person", "start", "action").sort(pl.all(), nulls_last=True)
+        firsts = ordered.filter((pl.col("person").cast(pl.Int64) * self.actions + pl.col("action")).is_first_distinct())
+        run = firsts.select(pl.struct("person", "start").rle_id().cast(pl.Int32)).to_series().to_numpy()
+        opening = np.maximum.accumulate(run * (np.diff(firsts["person"].to_numpy(), prepend=-1) > 0))
+        stage = np.where(firsts["start"].is_null().to_numpy(), UNDATED, run - opening)
+        return firsts.select("person", "action", stage=pl.Series(stage, dtype=pl.Int32))
 
     @cached_property
     def owners(self) -> Ints:
@@ -104,6 +138,13 @@ class Past:
     def only(self, people: Mask) -> "Past":
         return Past(self.people, self.actions, self.steps.filter(people[self.steps["person"].to_numpy()]))
 
+    def of(self, rows: Ints) -> "Past":
+        """As if these, in order, were the only people."""
+        places = np.full(self.people, -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        people = places[self.steps["person"].to_numpy()]
+        return Past(len(rows), self.actions, self.steps.with_columns(person=people).filter(people >= 0))
+
     @cached_property
     def taken(self) -> Counts:
         return Counts.of(self.people, self.actions, self.owners, self.members)
@@ -127,26 +168,18 @@ class Past:
     @cached_property
     def followed(self) -> Counts:
         """`[a, b]`: b started next after a."""
-        return self._counted(self.successions)
+        pairs = (self.successions[it].to_numpy() for it in ("person", "earlier", "later"))
+        return Counts.of(self.people, self.actions, *pairs)
 
     @cached_property
-    def before(self) -> Counts:
+    def before(self) -> Pairs:
         """`[a, b]`: a was first taken at any time before b was."""
-        return self._counted(self._pairs.filter(pl.col("stage") < pl.col("stage_right")))
+        return Pairs(self.actions, self.offsets, self.members, self.stages, np.less)
 
     @cached_property
-    def together(self) -> Counts:
+    def together(self) -> Pairs:
         """`[a, b]`: the two were first taken at the same time."""
-        return self._counted(self._pairs.filter(pl.col("stage") == pl.col("stage_right")))
-
-    @property
-    def _pairs(self) -> pl.DataFrame:
-        early = np.arange(len(self.owners)) - self.offsets[self.owners] < MOST_ORDERED
-        dated = self.firsts.filter(early & (self.stages != UNDATED))
-        return dated.rename({"action": "earlier"}).join(dated.rename({"action": "later"}), on="person")
-
-    def _counted(self, pairs: pl.DataFrame) -> Counts:
-        return Counts.of(self.people, self.actions, *(pairs[it].to_numpy() for it in ("person", "earlier", "later")))
+        return Pairs(self.actions, self.offsets, self.members, self.stages, np.equal)
 
     @cached_property
     def spent(self) -> pl.DataFrame:

@@ -76,7 +76,7 @@ class Case:
 
     def drivers(self, actions: Sequence[int]) -> tuple[Driver, ...]:
         """The fields that raised these actions most."""
-        values, effects = self.outlook.person.values, self._pulls[:, list(actions)].mean(axis=1)
+        values, effects = self.outlook.person.values.get(), self._pulls[:, list(actions)].mean(axis=1)
         found = [
             Driver(field, self.outlook.diagnosis.shown(field, values.get(field)), round(float(effect), 4))
             for field, effect in zip(self.outlook.diagnosis.columns, effects, strict=True)

@@ -10,14 +10,13 @@ import numpy as np
 from kinpath.kernels import Floats, Ints, Mask
 from kinpath.queries.pathways.diagnosis import Diagnosis, Person
 from kinpath.queries.pathways.distances import Distance, transition_chances, transition_distances
-from kinpath.queries.pathways.fitting import Fit, Fits, folds_of, spaced
+from kinpath.queries.pathways.fitting import Fit
 from kinpath.queries.pathways.past import Past
 
 LEARNER_SHARE = 0.7
 BOUND_QUANTILE = 0.95
 STANDARD_ERRORS = 3
 _LEAST_SIMILAR, _MOST_SIMILAR = 10, 200
-_TRIED_PEOPLE, _TRAINED_PEOPLE = 120, 3_000
 
 
 class Relevance(StrEnum):
@@ -38,10 +37,14 @@ class Outlook:
     person: Person
     done: Sequence[int]
     others: Ints
+    takers: Floats
+    """How many of the others took each action."""
 
     @cached_property
     def undone(self) -> Mask:
-        return ~np.isin(np.arange(self.past.actions), self.done)
+        undone = np.ones(self.past.actions, np.bool_)
+        undone[list(self.done)] = False
+        return undone
 
     @cached_property
     def similar(self) -> Ints:
@@ -65,11 +68,6 @@ class Outlook:
     @cached_property
     def similar_takers(self) -> Floats:
         return self.past.taken.among(self.similar)
-
-    @cached_property
-    def takers(self) -> Floats:
-        whole = len(self.others) >= len(self.past.walkers) - (self.person.row is not None)
-        return self.past.taken.apart_from(self.person.row) if whole else self.past.taken.among(self.others)
 
     @cached_property
     def followed(self) -> Floats:
@@ -169,9 +167,10 @@ class Outlook:
         return self.fit.with_done(self.person.features, self.done)
 
     def _bayes(self) -> Floats:
-        chances, taken = self.fit.bayes.chances(self.person.features), self.past.taken.by_person[self.others]
+        chances = self.fit.bayes.chances(self.person.features)
         if not len(self.done):
             return chances
+        taken = self.past.taken.by_person[self.others]
         had = taken[:, sorted(set(self.done))]
         both, alone = (had.T @ taken).toarray(), had.sum(axis=0)[:, None]
         ratios = (both + 1) / (self.takers + 2) / ((alone - both + 1) / (len(self.others) - self.takers + 2))
@@ -188,22 +187,6 @@ def best_length(relevance: Floats) -> tuple[int, float]:
     gathered = np.cumsum(np.sort(relevance)[::-1])
     expected = 2 * gathered / (np.arange(1, len(gathered) + 1) + gathered[-1])
     return int(expected.argmax()) + 1, float(expected.max())
-
-
-def chosen_relevance(past: Past, diagnosis: Diagnosis, fits: Fits) -> Relevance:
-    """The method with the least squared error under 3-fold cross-validation on a sample of the people."""
-    if fits.chosen is None:
-        people = spaced(past.walkers, _TRAINED_PEOPLE)
-        folds, errors = folds_of(diagnosis.collection.ids.gather(people), 3), dict.fromkeys(Relevance, 0.0)
-        for fold in range(3):
-            fit = fits.to(others := people[folds != fold])
-            for row in spaced(people[folds == fold], _TRIED_PEOPLE).tolist() if len(others) else ():
-                outlook = Outlook(past, diagnosis, fit, diagnosis.of_record(row), (), others)
-                real = past.taken.among(np.array([row], np.int32))
-                for method in Relevance:
-                    errors[method] += float(((outlook.relevance(method) - real) ** 2).sum())
-        fits.chosen = min(errors, key=errors.__getitem__)
-    return Relevance(fits.chosen)
 
 
 def _shares(amounts: Floats) -> Floats:

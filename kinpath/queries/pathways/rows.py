@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.frames import starting_with
 from kinpath.graph.schema import ACTION, ACTION_CLASSIFIED_AS, FOLLOWED, PATHWAY, REQUIRES, STEP, key
+from kinpath.kernels import spread
 from kinpath.queries.later import Later
+from kinpath.queries.pathways.keeping import Kept
 
 PATHWAY_TABLES = (PATHWAY, ACTION, FOLLOWED, STEP, REQUIRES, ACTION_CLASSIFIED_AS)
 """NEXT is not among them, since it is worked out from STEP."""
@@ -25,7 +28,7 @@ class PathwayRows:
     """Every row, hidden or not. A reader's evidence is cut from these by the records that they can see."""
 
     rows: Later[Graph]
-    fits: dict[Any, Any] = field(default_factory=dict, repr=False)
+    fits: Kept = field(default_factory=Kept, repr=False)
     """The latest fitted models, handed from one revision to the next. Each knows the inputs that it is good for."""
     evidence: dict[bool, Any] = field(default_factory=dict, repr=False)
     lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
@@ -47,7 +50,7 @@ def pathways_after(
         if id in held and not (rows_of_collection(own.removed, id) or rows_of_collection(own.added, id)):
             following[id] = held[id]
         else:
-            following[id] = PathwayRows(Later(rows_of_collection, tables, id), held[id].fits if id in held else {})
+            following[id] = PathwayRows(Later(rows_of_collection, tables, id), held[id].fits if id in held else Kept())
     return following
 
 
@@ -79,18 +82,15 @@ def successions(steps: pl.DataFrame) -> pl.DataFrame:
     `steps` has a `person`, an `action`, and a `start` and `end` in days. Steps that start together follow the steps
     before them, and not each other. The wait runs from one's end to the next one's start, and is 0 if they overlap.
     """
-    stages = (
-        steps.drop_nulls("start")
-        .group_by("person", "start", "action")
-        .agg(pl.col("end").max())
-        .sort("person", "start", "action")
-        .with_columns(stage=pl.struct("person", "start").rle_id())
-    )
-    earlier = stages.select("person", "end", earlier="action", stage=pl.col("stage") + 1)
-    later = stages.select("person", "stage", "start", later="action")
-    wait = (pl.col("start") - pl.col("end")).clip(0).fill_null(0)
-    pairs = earlier.join(later, on=["person", "stage"], maintain_order="left_right")
-    return pairs.select("person", "earlier", "later", wait=wait)
+    dated = steps.select("person", "start", "action", "end").drop_nulls("start")
+    each = pl.struct("person", "start", "action").rle_id()
+    stages = dated.sort(pl.all()).filter(each.ne_missing(each.shift(-1)))  # of a step given twice, the later end
+    people, stage = stages.select(pl.col("person").rle_id(), stage=pl.struct("person", "start").rle_id())
+    following, beyond = (np.searchsorted(stage, stage + ahead).astype(np.int32) for ahead in (1, 2))
+    sizes = (beyond - following) * (people.to_numpy().take(following, mode="clip") == people.to_numpy())
+    earlier, later = stages[np.repeat(np.arange(len(stages)), sizes)], stages[spread(following, sizes)]
+    wait = (later["start"] - earlier["end"]).clip(0).fill_null(0)
+    return earlier.select("person", earlier="action", later=later["action"], wait=wait)
 
 
 def summarised(pairs: pl.DataFrame) -> pl.DataFrame:

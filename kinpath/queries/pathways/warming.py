@@ -19,7 +19,7 @@ def fit_models(snapshot: Snapshot, settings: Settings, *, on_file: bool) -> None
         evidence = evidence_of(snapshot, name)
         if not 0 < len(evidence.ids) <= settings.max_actions:
             continue
-        past, fits = evidence.model()
+        past, fits = evidence.past, evidence.fits()
         evidence.default_relevance()
         _ = evidence.costs, evidence.outcome_counts, past.before.everyone, past.together.everyone
         one_of_each = past.walkers[np.unique(fits.folds[past.walkers], return_index=True)[1]].tolist()
