@@ -201,6 +201,17 @@ def test_a_wide_branch_comes_a_page_at_a_time(visit):
     expect(page.get_by_role("treeitem")).to_have_count(130)
 
 
+def test_the_concept_that_a_scheme_opens_on_stays_open_when_it_is_moved(visit):
+    edits = [{"createConcept": {"concept": label.lower(), "label": label}} for label in ("Apples", "Fruit")]
+    visit.server.graphql(EDIT.replace("shic", "larder"), edits=[{"createScheme": {}}, *edits])
+    page = visit.open("/taxonomy?scheme=larder")
+    expect(page.get_by_role("article", name="Apples")).to_be_visible()
+    item(page, "Apples").drag_to(item(page, "Fruit"))
+    commit(page)
+    expect(page.get_by_role("treeitem")).to_contain_text(["Fruit", "Apples"])
+    expect(page.get_by_role("article", name="Apples")).to_be_visible()
+
+
 def test_the_public_can_read_and_download_but_not_edit(visit):
     page = visit.open("/taxonomy?scheme=streets&concept=Market Place", token=False)
     expect(page.get_by_text("Only a curator can make changes")).to_be_visible()
