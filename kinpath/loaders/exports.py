@@ -10,6 +10,7 @@ from kinpath.loaders.files import stem
 from kinpath.loaders.records.cells import current_cells
 from kinpath.loaders.schemes import is_scheme_file, write_scheme
 from kinpath.loaders.tables import write_table
+from kinpath.queries.listing import listed_rows
 from kinpath.queries.snapshot import Snapshot
 
 Kind = Literal["collection", "scheme"]
@@ -37,7 +38,8 @@ def export(snapshot: Snapshot, name: str, path: Path, kind: Kind | None = None) 
     if kind != "collection":
         raise BadInput(unknown("kind", kind, ("collection", "scheme")))
     collection = snapshot.collection(name)
-    write_table(current_cells(collection.definition, collection.record_graph(), snapshot.schemes), path)
+    cells = current_cells(collection.definition, collection.record_graph(), snapshot.schemes)
+    write_table(cells[listed_rows(collection)], path)
     episodes = None
     if layout := collection.definition.episodes:
         episodes = str(beside(path, "episodes"))

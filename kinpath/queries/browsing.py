@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from kinpath.errors import StaleCursor
 from kinpath.paging import GONE, Page, id_in
 from kinpath.queries.collection import Collection
 from kinpath.queries.filters import Filter, column_named, passing
+from kinpath.queries.listing import listed_rows, listing_order
 from kinpath.queries.records import Record, record_at
 from kinpath.queries.search import containing
 from kinpath.queries.similarity.fields.concepts import ConceptsColumn
@@ -38,20 +40,23 @@ class Branch:
 def list_records(
     collection: Collection, *, where: Sequence[Filter], search: str | None, first: int, after: str | None
 ) -> Page[Record]:
-    """Records in id order; with a search, those that have its words in their title come first."""
-    kept = passing(collection, where)
+    """Records by id; with a search, those that have its words in their title come first."""
+    kept, listed = passing(collection, where), listed_rows(collection)
     rank = np.arange(len(collection))
     if search:
         kept &= containing(collection, search)
-        rank += ~containing(collection, search, titles_only=True) * len(collection)
-    ranks = np.sort(rank[kept]) if search else rank[kept]
-    start = 0
-    if after is not None:
-        if search and collection.find(id_in(after)) is None:
-            raise StaleCursor(GONE)
-        row = collection.ids.search_sorted(id_in(after), side="right") - 1
-        start = int(np.searchsorted(ranks, rank[row], side="right")) if row >= 0 else 0
-    records = tuple(record_at(collection, int(rank) % len(collection)) for rank in ranks[start : start + first])
+        rank += ~containing(collection, search, titles_only=True)[listed] * len(collection)
+    ranks = np.sort(rank[kept[listed]]) if search else rank[kept[listed]]
+    if after is None:
+        start = 0
+    elif (row := collection.find(id_in(after))) is not None:
+        start = int(np.searchsorted(ranks, rank[np.argmax(listed == row)], side="right"))
+    elif search:
+        raise StaleCursor(GONE)
+    else:  # It has been deleted, so go on from where it would be.
+        with_it = listing_order(pl.concat([collection.ids, pl.Series([id_in(after)])]))
+        start = int(np.searchsorted(ranks, np.argmax(with_it)))
+    records = tuple(record_at(collection, row) for row in listed[ranks[start : start + first] % len(listed)].tolist())
     return Page(records, len(ranks), start + first < len(ranks), records[-1].id if records else None)
 
 

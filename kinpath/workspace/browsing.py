@@ -31,7 +31,7 @@ class BrowsingCalls(Door):
         first: int = 20,
         after: str | None = None,
     ) -> Page[Record]:
-        """Records in id order. With `search`, those that have all its words, matches in the title first."""
+        """Records by id, 2 before 10. With `search`, those that have all its words, matches in the title first."""
         check_page_size(first, self.settings)
         return browsing.list_records(self._collection(collection), where=where, search=search, first=first, after=after)
 

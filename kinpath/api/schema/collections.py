@@ -149,7 +149,7 @@ def records(
     first: int = 20,
     after: str | None = None,
 ) -> Page[Record]:
-    """Its records, by id."""
+    """Its records, by id. A number at the end of an id is read as a number, so 2 comes before 10."""
     return workspace.records(collection.id, search=search, where=where or (), first=first, after=after)
 
 
