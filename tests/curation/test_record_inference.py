@@ -1,12 +1,15 @@
 import tomllib
+from itertools import cycle, islice
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from kinpath.access import Principal, Role
 from kinpath.errors import BadInput, Forbidden
 from kinpath.loaders.inference import infer_collection
-from kinpath.loaders.tables import read_table
+from kinpath.loaders.tables import Table, read_table
+from kinpath.loaders.tables.table import blanks_to_null
 from kinpath.settings import Settings
 from tests.curation.records_support import PHOTOS, RECIPE, SUBJECTS, archive, edges
 
@@ -113,3 +116,73 @@ def test_only_the_owner_names_paths(workspace, tmp_path):
     ):
         with pytest.raises(Forbidden):
             refused()
+
+
+def guessed(**columns):
+    """The inference for columns of 60 rows, each of which goes round its values."""
+    frame = pl.DataFrame({name: list(map(str, islice(cycle(it), 60))) for name, it in columns.items()})
+    return infer_collection(Table("t.csv", blanks_to_null(frame), pl.int_range(2, 62, eager=True)), {})
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        ("0-10%", "10-20", "20-30%", "90-100%"),
+        ("0-35", "35-55", "55<="),
+        ("Under 18", "18 to 24 years", "25–64", "65 and over"),
+        ("< £10,000", "£10,000 - £19,999", "20-30k", "£30k+"),
+        ("0", "1-2", "3-5", "6+"),
+    ],
+)
+def test_bands_are_put_in_order(order):
+    assert guessed(band=sorted(order, reverse=True)).definition.fields["band"].order == order
+
+
+@pytest.mark.parametrize(
+    ("values", "type"),
+    [
+        (["1900-1909", "1910-1919", "1920-1929"], "period"),
+        (["5-101", "5-115", "6-120"], "category"),
+        (["1-2", "14-20", "31-40"], "category"),
+        (["0-10", "10-20", "20-30", "varies"], "category"),
+        (["1", "2", "3"], "number"),
+    ],
+)
+def test_what_only_looks_like_bands_is_not_ordered(values, type):
+    assert guessed(x=values).definition.fields["x"].type == type
+
+
+def test_the_weights_of_a_survey_are_no_trait_but_those_of_things_are():
+    assert "survey" in guessed(weight=[0.4, 0.9, 1.7]).left_out["weight"]
+    assert "survey" in guessed(sampling_weight=[410, 920]).left_out["sampling_weight"]
+    assert set(guessed(weight=[0.4, 0.9, 2.1], weight_kg=[0.5, 1.5]).definition.fields) == {"weight", "weight_kg"}
+
+
+def test_two_columns_say_the_same_only_where_both_are_filled():
+    same = guessed(fonds=["Town", "Mine"], fondsid=["t", "m"], kind=["a", "a", "b"])
+    assert same.left_out == {"fondsid": "it says the same as 'fonds'"}
+    assert not guessed(glaze=["tin", "salt", "lead", *[""] * 57], clay=["", "", "", *"abc" * 19]).left_out
+    assert "fonds" in guessed(rights=["open", "shut"], fonds=["Town", "Mine"]).definition.fields
+
+
+def test_a_former_number_or_a_telephone_is_not_preferred_as_the_id():
+    assert guessed(query=range(60), original_number=range(0, 120, 2)).definition.id == "query"
+    assert guessed(kind="ab", original_number=range(0, 120, 2)).definition.id == "original_number"
+    client = guessed(kind="ab", phone_number=(f"07700900{it:03}" for it in range(60)))
+    assert (client.definition.id, list(client.definition.fields)) == ("(row)", ["kind"])
+
+
+def test_life_dates_give_way_to_the_year_of_birth_and_are_no_diagnosis():
+    lives = ["born 1930", "1852–1911", "c.1760–1803"]
+    both = guessed(dates=lives, birth_year=[1930, 1852, 1760])
+    assert (list(both.left_out), both.definition.fields["birth_year"].weight) == (["dates"], 1)
+    assert guessed(dates=lives).definition.fields["dates"].diagnosis is False
+
+
+def test_each_of_many_columns_is_judged_by_its_own_cells():
+    kinds = {"number": range(7), "boolean": ["yes", "no"], "period": ["1900-05-06", "1911-02-03"], "category": "abc"}
+    columns = {f"{type} x{it}": [*values] * (it + 1) + ["n/a"] for it in range(4) for type, values in kinds.items()}
+    together = guessed(**{name.replace("period", "p"): values for name, values in columns.items()}).definition.fields
+    assert [field.type for field in together.values()] == [*kinds] * 4
+    titles = [*(f"View of the pit number {it}" for it in range(59)), "Untitled"]
+    assert guessed(title=titles).definition.fields["title"].missing_values == ("Untitled",)

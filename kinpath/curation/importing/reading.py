@@ -50,8 +50,8 @@ def field_reports(definition: Definition, table: Table, most: int) -> tuple[list
         else:
             distinct, codes = encode(cells)
             known = field.read(distinct).known
-            problems = field.problems(distinct.filter(~known))
-            places = cells.is_in(pl.Series(list(problems), dtype=pl.String).implode()).arg_true()
+            problems = {} if known.all() else field.problems(distinct.filter(~known))
+            places = cells.is_in(list(problems)).arg_true() if problems else pl.Series(dtype=pl.UInt32)
             read, bad = int(np.count_nonzero(known[codes])), len(places)
             column, ids = " and ".join(field.columns), table.frame[definition.id]
             unreadable += [

@@ -1,11 +1,13 @@
 """What can be seen of one column: the words of its header, and the shape of its cells."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
+from kinpath.numerals import read_either_way
 from kinpath.queries.similarity.fields.base import NO_VALUE
 from kinpath.words import folded
 
@@ -23,13 +25,8 @@ _HEADER_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
-    cells: pl.Series
-    """Every row's cell, trimmed."""
-
-    @property
-    def name(self) -> str:
-        return self.cells.name
+class Header:
+    name: str
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -43,46 +40,85 @@ class Column:
     def ends_in(self, words: str) -> bool:
         return bool(self.words) and self.words[-1] in words.split()
 
-    @cached_property
-    def placeholders(self) -> tuple[str, ...]:
-        """The ways in which this column says that it has no value."""
-        distinct = self.cells.drop_nulls().unique().sort()
-        found = distinct.filter(distinct.str.to_lowercase().str.strip_chars("[]()").is_in(_PLACEHOLDERS))
-        if len(found) < len(distinct) and distinct.str.contains(r"^[A-Z]{2}$").all():
-            return ()  # NA is Namibia, or North America
-        return tuple({text.lower(): text for text in reversed(found)}.values())[::-1]
+
+class Samples:
+    """The samples of a table's columns. Each is measured for all at once, as a call costs more than its cells do."""
+
+    def __init__(self) -> None:
+        self._samples: list[pl.Series] = []
+        self._means: dict[str, dict[int, float]] = {}
+
+    def add(self, sample: pl.Series) -> int:
+        self._samples.append(sample)
+        return len(self._samples) - 1
 
     @cached_property
-    def values(self) -> pl.Series:
-        cells = self.cells.drop_nulls()
-        placeholders = [text.lower() for text in self.placeholders]
-        return cells.filter(~cells.str.to_lowercase().is_in(placeholders)) if placeholders else cells
+    def _runs(self) -> pl.DataFrame:
+        runs = (it.rle().struct.unnest().with_columns(place=place) for place, it in enumerate(self._samples))
+        return pl.concat(runs, rechunk=True)
 
-    @cached_property
-    def distinct(self) -> int:
-        return self.values.n_unique()
+    def mean(self, place: int, name: str, measure: Callable[[pl.Series], pl.Series]) -> float:
+        """The mean over one sample of the `measure` that is known by `name`."""
+        if name not in self._means:
+            total = (pl.col("measured").cast(pl.Int64) * pl.col("len")).sum()
+            measured = self._runs.with_columns(measured=measure(self._runs["value"]))
+            self._means[name] = dict(measured.group_by("place").agg(total / pl.col("len").sum()).iter_rows())
+        return self._means[name].get(place, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Header):
+    cells: pl.Series
+    """Every row's cell, trimmed."""
+    placeholders: tuple[str, ...]
+    """The ways in which this column says that it has no value."""
+    filled: int
+    distinct: int
+    """How many values it has, and how many that differ."""
+    sample: pl.Series
+    """Some values in order, as common here as in the column, and the same whatever the order of the rows."""
+    _samples: Samples
+    _place: int
 
     @property
     def variety(self) -> float:
         """1 if no value repeats, and near 0 if a few are shared by every row."""
-        return self.distinct / max(len(self.values), 1)
-
-    @cached_property
-    def sample(self) -> pl.Series:
-        """Some values, as common here as in the column, and the same whatever the order of the rows."""
-        return self.values.sort().gather_every(len(self.values) // SAMPLE + 1)
+        return self.distinct / max(self.filled, 1)
 
     def share(self, pattern: str) -> float:
-        return fraction(self.sample.str.contains(pattern))
+        return self._samples.mean(self._place, pattern, lambda values: values.str.contains(pattern))
 
-    @cached_property
+    @property
+    def numeric(self) -> float:
+        """The share of the values that are numbers."""
+        return self._samples.mean(self._place, "numeric", lambda values: read_either_way(values).is_not_null())
+
+    @property
     def length(self) -> float:
         """The mean number of words in a value."""
-        return float(self.sample.str.count_matches(r"\S+").sum()) / max(len(self.sample), 1)
+        return self._samples.mean(self._place, "length", lambda values: values.str.count_matches(r"\S+"))
 
-    @cached_property
+    @property
     def addresses(self) -> bool:
         return self.share(r'^(?i)(\[\s*")?https?://') >= 0.8
+
+
+def columns_of(frame: pl.DataFrame) -> list[Column]:
+    frame = frame.select(pl.all().str.strip_chars())
+    cell = pl.all().drop_nulls().unique(maintain_order=True)
+    said = frame.select(cell.filter(cell.str.to_lowercase().str.strip_chars("[]()").is_in(_PLACEHOLDERS)).implode())
+    samples, columns = Samples(), []
+    for cells, found in zip(frame, said.row(0), strict=True):
+        values = cells.drop_nulls()
+        if found and values.n_unique() > len(found) and values.str.contains(r"^[A-Z]{2}$").all():
+            found = []  # NA is Namibia, or North America
+        if found:
+            values = values.filter(~values.is_in(found))
+        placeholders = tuple({text.lower(): text for text in sorted(found, reverse=True)}.values())[::-1]
+        sample = values.sort().gather_every(len(values) // SAMPLE + 1)
+        counts = len(values), values.n_unique()
+        columns.append(Column(cells.name, cells, placeholders, *counts, sample, samples, samples.add(sample)))
+    return columns
 
 
 def fraction(chosen: pl.Series) -> float:

@@ -8,6 +8,13 @@ from kinpath.numerals import read_ungrouped
 _ID_ENDINGS = "id ids identifier uuid guid key ref reference number no num nr code sku isbn doi urn"
 _ID_NAMES = "objectid recordid itemid refno accession inventory identifier uuid"
 _MEASURES = "year date time age price cost amount count total score size width height weight length value lat latitude"
+_CONTACTS = "email mail phone telephone tel mobile fax password surname forename firstname lastname"
+_SECOND_BEST = "original old previous former legacy alternative alt other parent"
+
+
+def holds_contacts(column: Column) -> bool:
+    numbered = column.ends_in("number no") and column.called("phone telephone tel mobile fax contact")
+    return numbered or column.ends_in(_CONTACTS) or column.share(r"^\S+@\S+\.\w+$") > 0.5
 
 
 def names_an_id(column: Column) -> bool:
@@ -20,10 +27,13 @@ def id_column(columns: Sequence[Column]) -> Column | None:
     """The likeliest id. One that is plainly meant as the id wins even with a gap or a repeat, which is then refused."""
 
     def share(column: Column) -> float:
-        return column.cells.drop_nulls().n_unique() / max(len(column.cells), 1)
+        distinct = column.cells.drop_nulls().n_unique() if column.placeholders else column.distinct
+        return distinct / max(len(column.cells), 1)
 
     unique = [column for column in columns if share(column) == 1 or not len(column.cells)]
     named = [column for column in columns if names_an_id(column) and not column.addresses]
+    last_resorts = [it for it in named if it.called(_SECOND_BEST) or holds_contacts(it)]
+    named = [it for it in named if it not in last_resorts]
     plain = [it for it in unique if not it.called(_MEASURES) and it.share(r"^-?\d+[.,]\d+$") < 0.5 and it.length < 6]
     ranked = (
         [it for it in named if it.words == ("id",) and share(it) >= 0.5],
@@ -32,6 +42,7 @@ def id_column(columns: Sequence[Column]) -> Column | None:
         [it for it in named if it in unique],
         [it for it in named if it.called(_ID_NAMES) and share(it) >= 0.95],
         [it for it in plain if it is columns[0]],
+        [it for it in last_resorts if it in unique and not holds_contacts(it)],
         [it for it in plain if it.called("file filename path slug person") or it.share(r"^[A-Za-z]+[-_.]?\d\S*$") == 1],
         [it for it in plain if len(it.cells) >= FEW_ROWS and it.share(r"^\d+$") == 1 and _one_width(it)],
     )
@@ -39,7 +50,7 @@ def id_column(columns: Sequence[Column]) -> Column | None:
 
 
 def _one_width(column: Column) -> bool:
-    return column.cells.str.len_chars().n_unique() == 1
+    return column.cells.str.len_chars().n_unique() == 1 and not holds_contacts(column)
 
 
 def title_column(columns: Sequence[Column]) -> Column | None:

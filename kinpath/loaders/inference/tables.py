@@ -7,9 +7,10 @@ from typing import Any
 
 import polars as pl
 
+from kinpath.dates import settle_day_order
 from kinpath.errors import BadInput
 from kinpath.loaders.inference import roles
-from kinpath.loaders.inference.columns import FEW_ROWS, Column
+from kinpath.loaders.inference.columns import FEW_ROWS, Column, columns_of, fraction
 from kinpath.loaders.inference.types import field_for
 from kinpath.loaders.records.columns import ROW_NUMBER
 from kinpath.loaders.tables import Table
@@ -44,8 +45,10 @@ class Inferred:
 def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -> Inferred:
     frame = table.frame
     if frame.height and not frame.to_series().is_unique().all():
-        frame = frame.unique(maintain_order=True)  # a row given twice must not make its id look like no id
-    columns = [Column(cells.str.strip_chars()) for cells in frame]
+        # A row given twice must not make its id look like no id. Rows that recur more often are just alike.
+        distinct = frame.unique(maintain_order=True)
+        frame = distinct if 2 * distinct.height >= frame.height else frame
+    columns = columns_of(frame)
     if id is None and not table.has(ROW_NUMBER) and (found := roles.id_column(columns)):
         id = found.name
     id, notes = id or ROW_NUMBER, []
@@ -63,8 +66,9 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
         fields[name] = PlaceField(latitude=pair[0].name, longitude=pair[1].name)
         used += pair
     left_out, chosen = {}, list[Column]()
-    # A column of ids comes last, so that of two that say the same, the one that people can read is kept.
-    for column in sorted((column for column in columns if column not in used), key=roles.names_an_id):
+    # Of two columns that say the same the first is kept, so ids and lives come last.
+    rest = (column for column in columns if column not in used)
+    for column in sorted(rest, key=lambda column: roles.names_an_id(column) or _lives(column)):
         # A museum's "object name" says what kind of thing it is, even when it has to serve as the title.
         titles = column is title and not column.called("objectname")
         field = _title_field(column) if titles else field_for(column, schemes)
@@ -79,7 +83,7 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
             left_out[column.name] = field
         else:
             fields[column.name] = field
-            chosen.append(column)
+            chosen += [column] if field.weight else []
     if not fields:
         notes.append("No column looks like a field, so there is nothing to compare records by. Add some to the recipe.")
     named = {key: column and column.name for key, column in (("title", title), ("image", image), ("link", link))}
@@ -104,28 +108,42 @@ def _dressed(column: Column, field: Field[Any], earlier: Mapping[str, Field[Any]
     if column.called(_HOUSEKEEPING) and not meaningful:
         weight = 0.0
     placeholders = [it for it in column.placeholders if isinstance(field, TermField) or it.lower() not in NO_VALUE]
-    diagnosis = not column.called(f"{_PROTECTED} outcome result")  # how a case ended is not known when it starts
+    # How a case ended is not known when it starts.
+    diagnosis = not column.called(f"{_PROTECTED} outcome result") and not (field.type == "period" and _lives(column))
     options = {"weight": weight, "missing_values": tuple(placeholders), "diagnosis": diagnosis}
     return field.model_copy(update={"column": column.name, **options})
 
 
+def _lives(column: Column) -> bool:
+    """Whether it holds people's dates. `born 1930` is read as one year, and so compares badly with `1930–2005`."""
+    return column.share(r"^(?i)(born|b\.) ?(c\. ?)?\d{4}") >= 0.05
+
+
 def _twin(column: Column, field: Field[Any], chosen: Sequence[Column]) -> Column | None:
-    """An earlier column that has the same cells, or that sorts the records into the same groups."""
+    """An earlier column that has the same cells, sorts the records into the same groups, or has these lives' births."""
+    if field.type == "period" and _lives(column):
+        births = column.cells.str.extract(r"\d{4}", 0)
+        dated = (other for other in chosen if other.share(r"\d{4}") >= 0.9)
+        return next((it for it in dated if fraction(it.cells.str.extract(r"\d{4}", 0) == births) >= 0.9), None)
     alike = [other for other in chosen if abs(column.distinct - other.distinct) <= 0.05 * column.distinct]
+    grouping = field.type in ("category", "keywords") and column.filled >= FEW_ROWS and column.variety < 0.5
     for other in alike[-_MOST_COMPARED:]:
-        fewer, more = sorted((column.distinct, other.distinct))
         if field.type != "boolean" and len(column.cells) > 3 and column.cells.equals(other.cells):
             return other
-        grouping = field.type in ("category", "keywords") and len(column.values) >= FEW_ROWS and column.variety < 0.5
-        if grouping and fewer > 2 and pl.DataFrame([column.cells, other.cells]).drop_nulls().n_unique() <= 1.05 * more:
-            return other
+        if grouping:
+            both, most = pl.DataFrame([column.cells, other.cells]).drop_nulls(), max(column.distinct, other.distinct)
+            if both.height >= 0.9 * column.filled and both.n_unique() <= 1.05 * most:
+                return other
     return None
 
 
 def _doubt(column: Column, field: Field[Any], table: Table) -> str | None:
     """Why the column's decimal mark, or its order of day and month, cannot be settled."""
     try:
-        field.settled(column.cells.unique(), table.decimal_hint if field.type == "number" else None)
+        if field.type == "number" and column.cells.str.contains("[.,．，]").any():
+            field.settled(column.cells, table.decimal_hint)
+        elif field.type == "period":
+            settle_day_order(column.cells.drop_nulls().unique())
     except BadInput as error:
         return str(error)
     return None

@@ -1,15 +1,17 @@
 """The type of field that suits one column."""
 
+from collections import Counter
 from itertools import takewhile
 from typing import Any
 
 import polars as pl
 
 from kinpath.loaders.day_counts import counts_days
-from kinpath.loaders.inference.columns import FEW_ROWS, Column, fraction
-from kinpath.loaders.inference.roles import names_an_id
+from kinpath.loaders.inference.columns import FEW_ROWS, Column, Header, fraction
+from kinpath.loaders.inference.orders import order_of
+from kinpath.loaders.inference.roles import holds_contacts, names_an_id
 from kinpath.loaders.records.terms import with_concepts, written_terms
-from kinpath.numerals import read_either_way
+from kinpath.numerals import read_ungrouped
 from kinpath.queries.similarity.fields.base import Field, Schemes
 from kinpath.queries.similarity.fields.boolean import BooleanField
 from kinpath.queries.similarity.fields.category import CategoryField
@@ -29,15 +31,6 @@ _PREPOSITIONS = ("at", "on", "by", "per", "to")
 _DAY_RUN_TOGETHER = r"^(1[5-9]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
 _LISTS = "tag keyword subject topic theme genre material medium technique skill interest colour color categories"
 _PROSE = "description summary abstract note comment text caption biography bio provenance inscription"
-_CONTACTS = "email mail phone telephone mobile fax password surname forename firstname lastname"
-_SCALES = (
-    ("very low", "low", "medium", "high", "very high"),
-    ("very poor", "poor", "fair", "good", "very good", "excellent"),
-    ("small", "medium", "large"),
-    ("beginner", "intermediate", "advanced", "expert"),
-    ("never", "rarely", "sometimes", "often", "always"),
-    ("strongly disagree", "disagree", "neutral", "agree", "strongly agree"),
-)
 
 
 def field_for(column: Column, schemes: Schemes) -> Field[Any] | str:
@@ -48,12 +41,13 @@ def field_for(column: Column, schemes: Schemes) -> Field[Any] | str:
         return "it has only one value"
     if column.addresses:
         return "it holds web addresses"
-    if (column.ends_in(_CONTACTS) or column.share(r"^\S+@\S+\.\w+$") > 0.5) and column.distinct > 2:
+    if holds_contacts(column) and column.distinct > 2:
         return "it holds names or contact details"
-    lowered = set(column.sample.str.to_lowercase())
+    counts = Counter(column.sample.to_list())
+    lowered = set(map(str.lower, counts))
     if lowered <= {*YES, *NO} and lowered & set(YES) and lowered & set(NO):
         return BooleanField()
-    if (column.sample == column.sample.mode()[0]).sum() > 0.99 * len(column.sample) > FEW_ROWS:
+    if max(counts.values()) > 0.99 * len(column.sample) > FEW_ROWS:
         return "nearly every row has the same value"
     separator = _separator(column)
     if concepts := _concepts(column, separator, schemes):
@@ -62,30 +56,38 @@ def field_for(column: Column, schemes: Schemes) -> Field[Any] | str:
         if column.variety > 0.5 and not separator:
             return "it holds identifiers"
         return KeywordsField(separator=separator) if separator else CategoryField()
-    if len(column.cells) >= FEW_ROWS and _counts_rows(column):
+    if column.distinct == len(column.cells) >= FEW_ROWS and _counts_rows(column):
         return "it counts the rows"
+    if _weighs_a_sample(column):
+        return "it holds a survey's weights"
+    if order := order_of(counts):
+        return OrdinalField(order=order)
     if measured := _measured(column):
         return measured
-    for scale in _SCALES:
-        if len(lowered) > 2 and lowered <= set(scale):
-            places = [scale.index(level) for level in lowered]
-            return OrdinalField(order=scale[min(places) : max(places) + 1])
     return KeywordsField(separator=separator) if separator else _worded(column)
 
 
 def _counts_rows(column: Column) -> bool:
     numbers = column.cells.str.to_integer(strict=False).sort()
-    return numbers[0] in (0, 1) and column.variety == 1 and numbers[-1] == numbers[0] + len(numbers) - 1
+    return numbers[0] in (0, 1) and numbers[-1] == numbers[0] + len(numbers) - 1
+
+
+def _weighs_a_sample(column: Column) -> bool:
+    """A survey's weights are scaled to a mean of 1, which the weights of things almost never have."""
+    if not column.ends_in("weight weights wt wgt pweight") or column.numeric < 1:
+        return False
+    if column.called("survey sampling design pweight"):
+        return True
+    weights = read_ungrouped(column.cells)
+    return column.filled >= FEW_ROWS and abs(float(weights.sum()) / column.filled - 1) < 0.01
 
 
 def _measured(column: Column) -> Field[Any] | None:
     """A number, period or place field, if most of the values are one of those."""
-    sample = column.sample
-    numbers = read_either_way(sample)
-    numeric, timely = fraction(numbers.is_not_null()), column.called(_TIMES)
+    sample, timely = column.sample, column.called(_TIMES)
     if _holds_days(column):
         return PeriodField()
-    if numeric >= 0.75:
+    if column.numeric >= 0.75:
         if timely and column.share(r"^(1\d|20)\d\d$") >= 0.7:
             return PeriodField()
         coded = column.share(r"^0\d+$") > 0.005 or column.called("zip postcode cip sic soc isced")
@@ -96,16 +98,21 @@ def _measured(column: Column) -> Field[Any] | None:
     ):
         return PlaceField()
     if timely or column.share(r"\d{4}|\d[/.-]\d+[/.-]\d\d|(?i)century") >= 0.8:
-        some = sample.gather_every(len(sample) // 300 + 1)
-        known = PeriodField(day_first=True).read(some).known | PeriodField(day_first=False).read(some).known
-        if known.mean() >= (0.6 if timely else 0.9) and (timely or column.length < 5):
+        some = sample.gather_every(len(sample) // 100 + 1)
+        if (timely or column.length < 5) and _mostly_periods(some.to_list(), 0.6 if timely else 0.9):
             return PeriodField()
     return None
 
 
+def _mostly_periods(values: list[str], share: float) -> bool:
+    readers = PeriodField(day_first=True), PeriodField(day_first=False)
+    known = {value for value in set(values) if any(reader.period(value) for reader in readers)}
+    return sum(value in known for value in values) >= share * len(values)
+
+
 def _holds_days(column: Column) -> bool:
     """Whether plain numbers are days: under `date of birth` or `start`, but not `price at date` or `start salary`."""
-    head = Column(column.cells.alias(" ".join(takewhile(lambda word: word not in _PREPOSITIONS, column.words))))
+    head = Header(" ".join(takewhile(lambda word: word not in _PREPOSITIONS, column.words)))
     dated = head.called("date dated datum dob birthdate birthday") and not head.ends_in(_QUANTITIES)
     said = set(column.words).difference(("on", "at", "date"))
     if not dated and not (said and said <= set(_EVENTS.split())):
@@ -136,6 +143,8 @@ def _separator(column: Column) -> str | None:
 
 
 def _concepts(column: Column, separator: str | None, schemes: Schemes) -> ConceptsField | None:
+    if not schemes:
+        return None
     some = column.sample.unique().sort()
     some = some.gather_every(len(some) // 200 + 1)
     cells = pl.DataFrame({"id": some, "cell": some})
@@ -158,7 +167,7 @@ def _worded(column: Column) -> Field[Any] | str:
         return TextField()
     if column.variety <= 0.5:
         return CategoryField() if column.length <= 8 or column.distinct <= 20 else TextField()
-    if len(column.values) < FEW_ROWS and column.length <= 3:
+    if column.filled < FEW_ROWS and column.length <= 3:
         return CategoryField()
     if column.length >= 3:
         return TextField()

@@ -1,7 +1,7 @@
 """A table that has been read, and how its columns are named."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,7 +55,9 @@ class Table:
         """The decimal mark for a column that has only numbers like `1.234`, or None if the file leaves it in doubt."""
         step = max(1, self.frame.height // 2000)
         sample = self.frame.gather_every(step)
-        shown = [marks for cells in sample if any(marks := shown_marks(cells)) and _mostly_numbers(cells)]
+        marked = sample.select(pl.all().str.contains("[.,．，]").any()).row(0)
+        columns = [cells for cells, has_mark in zip(sample, marked, strict=True) if has_mark]
+        shown = [marks for cells in _of_numbers(columns) if any(marks := shown_marks(cells))]
         point, comma = any(marks[0] for marks in shown), any(marks[1] for marks in shown)
         doubtful = "".join(marks[2] or "" for marks in shown)
         if self.delimiter in (",", None):  # here "1,2" is as likely a list as a number
@@ -66,8 +68,13 @@ class Table:
         return None if ",."[usual == ","] in doubtful else usual
 
 
-def _mostly_numbers(cells: pl.Series) -> bool:
-    return 2 * read_either_way(cells).count() > cells.count()
+def _of_numbers(columns: Sequence[pl.Series]) -> Iterator[pl.Series]:
+    """Those of `columns` that hold mostly numbers. They are read in one call, which costs more than its cells do."""
+    if columns:
+        numbers = read_either_way(pl.concat(columns, rechunk=True))
+        for place, cells in enumerate(columns):
+            if 2 * numbers.slice(place * len(cells), len(cells)).count() > cells.count():
+                yield cells
 
 
 @dataclass(frozen=True, kw_only=True)
