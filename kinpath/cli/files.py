@@ -15,6 +15,14 @@ from kinpath.cli.terminal import progress_bar, say, show_json
 def import_path(
     path: Annotated[str, typer.Argument(help="A recipe, table, SKOS file, event log, folder of documents or sitemap.")],
     name: Annotated[str | None, typer.Option("--as", help="What to call the collection or scheme.")] = None,
+    public: Annotated[
+        bool | None,
+        typer.Option(
+            "--public/--private",
+            help="Whether anyone may see the collection's records. By default a recipe decides, and otherwise a new "
+            "collection is private and an existing one stays as it is.",
+        ),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and store nothing.")] = False,
     delete_missing: Annotated[
         bool, typer.Option("--delete-missing", help="Delete what an earlier import had and this file lacks.")
@@ -36,6 +44,7 @@ def import_path(
             report = workspace.import_file(
                 path,
                 name=name,
+                public=public,
                 dry_run=dry_run,
                 delete_missing=delete_missing,
                 as_edits=as_edits,

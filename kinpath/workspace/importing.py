@@ -7,6 +7,7 @@ from pathlib import Path
 from kinpath.access import Role
 from kinpath.curation.collections import leftovers
 from kinpath.curation.importing.planning import PlannedImport, Request, Source, plan_import
+from kinpath.curation.importing.publishing import with_privacy
 from kinpath.curation.importing.reports import ImportReport
 from kinpath.curation.importing.sources import read_source
 from kinpath.curation.importing.tables import Overrides
@@ -27,6 +28,7 @@ class ImportCalls(Door):
         path: FilePath,
         *,
         name: str | None = None,
+        public: bool | None = None,
         dry_run: bool = False,
         delete_missing: bool = False,
         as_edits: bool | None = None,
@@ -35,13 +37,15 @@ class ImportCalls(Door):
     ) -> ImportReport:
         """Import a recipe, a table or a SKOS file as one revision, or none if nothing changes.
 
-        For a new table with no recipe, one is inferred and saved in the workspace's `recipes` folder. With
+        For a new table with no recipe, one is inferred and saved in the workspace's `recipes` folder. `public`
+        sets the collection's privacy; without it a recipe decides, and a table leaves it as it is, or private. With
         `as_edits`, all that differs in a scheme's file counts as a curator's edits; with False, as a publisher's next
         version. By default only the edited cells of a spreadsheet that Kinpath exported count as edits.
         """
         self.principal.require(Role.OWNER, "import a file by its path")
         request = Request(Path(path).expanduser(), name, self._whole(), self.settings, progress)
         source = read_source(replace(request, folder=self._keeper.folder, dry_run=dry_run))
+        source = with_privacy(source, request, public)
         report = self._import(replace(source, as_edits=as_edits), dry_run, delete_missing, comment, progress)
         if source.tidy:
             source.tidy()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection as Names
 from dataclasses import dataclass
+from typing import Literal
 
 import polars as pl
 
@@ -44,6 +45,8 @@ class CollectionFile:
     """False if the definition is a guess, which gives way to that of a collection that already exists."""
     episodes: EpisodeFile | None = None
     steps: StepFiles | None = None
+    public: bool | Literal["keep"] | None = None
+    """What overrides the definition's privacy."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +136,8 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
     kept = old is not None and not file.declared
     definition = unsettled(old) if old is not None and kept else file.definition
     definition = revised(definition, episodes=file.definition.episodes, steps=file.definition.steps)
+    if file.public is not None:
+        definition = revised(definition, public=bool(old and old.public) if file.public == "keep" else file.public)
     stored = old.columns if old else ()
     table = headed_as(numbered(file.table) if definition.id == ROW_NUMBER else file.table, stored)
     # Without the columns that hide records, a new record would be shown to the public by default.
@@ -149,11 +154,22 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
     for column in absent:
         fate = "is deleted" if column in dropped else "keeps its stored cells"
         notes.append(f"The file no longer has the column {column!r}, which {fate}.")
-    if old is not None and definition.public and not old.public:
-        notes.append(f"The collection {file.name!r} was private, and this makes it public.")
     for column, values in definition.hide_when.items():
         alone = revised(definition, hide_when={column: values}, show_when={})
         if table.frame.height and alone.public_rows(table.frame).all():
             notes.append(f"`hide_when` hides no record by the column {column!r}. Check how its values are spelt.")
     columns = tuple(column for column in dict.fromkeys([*stored, *table.frame.columns]) if column not in dropped)
-    return table, revised(definition, columns=columns), notes
+    definition = revised(definition, columns=columns)
+    return table, definition, notes + _privacy_notes(file, old, definition)
+
+
+def _privacy_notes(file: CollectionFile, old: Definition | None, new: Definition) -> list[str]:
+    was_public, name = old is not None and old.public, f"The collection {file.name!r}"
+    if new.public and not was_public and (old or file.public):
+        change = "was private, and this makes it public" if old else "is public"
+        also = " Their episodes show too." * bool(new.episodes)
+        return [f"{name} {change}. Anyone can see its records' {', '.join(new.shown_to_public)}.{also}"]
+    if was_public and not new.public:
+        remedy = " To keep it public, put `public = true` in the recipe." * (file.public is None)
+        return [f"{name} was public, and this makes it private.{remedy}"]
+    return []

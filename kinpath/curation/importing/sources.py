@@ -54,6 +54,8 @@ def from_recipe(request: Request) -> Source:
             file = with_episodes(request, name, file.definition, file.table, collection.episodes)
         collections.append(replace(file, steps=steps))
     request.progress("Reading files", total, total)
+    kept = {name for name, collection in recipe.collections.items() if collection.public is None}
+    collections = [replace(file, public="keep") if file.name in kept else file for file in collections]
     return Source(schemes=tuple(schemes), collections=tuple(collections))
 
 

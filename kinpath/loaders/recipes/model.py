@@ -17,6 +17,8 @@ class CollectionRecipe(Definition):
 
     file: str | None
     """None if the file of episodes or of steps alone names the records."""
+    public: bool | None = False  # type: ignore[assignment]
+    """None, which is written "keep", leaves a collection as it is. A new one is private."""
     episodes: EpisodeRecipe | None = None
     steps: StepsRecipe | None = None
     actions: ActionsRecipe | None = None
@@ -36,6 +38,11 @@ class CollectionRecipe(Definition):
                 return given if "file" in given else alone | given
         return given
 
+    @pydantic.field_validator("public", mode="before")
+    @classmethod
+    def _kept(cls, given: Any) -> Any:
+        return None if given == "keep" else given
+
     @pydantic.field_validator("hide_when", "show_when", mode="before")
     @classmethod
     def _listed(cls, conditions: Any) -> Any:
@@ -51,7 +58,7 @@ class CollectionRecipe(Definition):
     @property
     def definition(self) -> Definition:
         given = {key: getattr(self, key) for key in Definition.model_fields}
-        return Definition(**given | {"steps": layout_of(self.steps, self.actions)})
+        return Definition(**given | {"steps": layout_of(self.steps, self.actions), "public": bool(self.public)})
 
 
 class Recipe(pydantic.BaseModel):

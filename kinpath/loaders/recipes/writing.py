@@ -46,6 +46,12 @@ def collection_recipe(name: str, file: str | None, definition: Definition, left_
     return "\n".join(lines) + "\n"
 
 
+def keeping_privacy(recipe: str) -> str:
+    """An inferred recipe that will undo no choice of privacy, however much later it is imported."""
+    kept = 'public = "keep"  # As the collection is now, or private if it is new. Otherwise true or false.'
+    return re.sub(r"(?m)^public = false  #.*", kept, recipe)
+
+
 def episodes_recipe(name: str, recipe: EpisodeRecipe) -> str:
     hint = [] if recipe.periods else ['# classifications = [{ column = "subject", scheme = "subject" }]']
     return _part(name, "episodes", recipe, *hint)
