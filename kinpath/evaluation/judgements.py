@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from itertools import islice
 from statistics import median_low
 from urllib.parse import unquote
 
@@ -17,10 +19,13 @@ from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import JUDGEMENT, key
 from kinpath.paging import Page, id_in
 from kinpath.queries.collection import Collection
+from kinpath.settings import Settings
 from kinpath.words import whole_text
 
 HIGHEST_GRADE = 10
 LONGEST_SEARCH = 1_000
+_STATEMENT = re.compile(r"(?<![^\r\n])(?!#)[^\S\r\n]*\S[^\r\n]*")
+"""A line of qrels that is neither blank nor a comment."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,14 @@ def consensus(judgements: Iterable[Judgement], *, unanimous: bool) -> Qrels:
         if not unanimous or (len(given) > 1 and len(set(given.values())) == 1):
             grades[query][record] = median_low(given.values())
     return Qrels(dict(grades))
+
+
+def qrels_within_limit(text: str, settings: Settings) -> Qrels:
+    """The lines are counted before any is parsed, so that too many are refused at once."""
+    if text.count("\n") + text.count("\r") >= (most := settings.max_judgements):
+        lines = sum(1 for _ in islice(_STATEMENT.finditer(text), most + 1))
+        settings.enforce("max_judgements", lines, "The number of lines of qrels")
+    return Qrels.parse(text)
 
 
 def grades_from_trec(collection: Collection, qrels: Qrels, topics: str | None) -> list[Grade]:

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 import pytrec_eval
 
-from kinpath.errors import BadFile
+from kinpath.errors import BadFile, OverLimit
+from kinpath.evaluation.judgements import qrels_within_limit
 from kinpath.evaluation.measures import Retrieved, formula
 from kinpath.evaluation.trec import Qrels, Run, evaluate_runs, parse_topics, topics_text
+from kinpath.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -95,3 +97,12 @@ def test_measuring_runs_does_not_load_the_engine(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "ndcg_cut_10" in done.stdout
     assert "numba" not in done.stderr.split()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_too_many_lines_of_qrels_are_refused_before_they_are_parsed(end):
+    settings = Settings(max_judgements=2)
+    with pytest.raises(OverLimit, match="KINPATH_MAX_JUDGEMENTS"):
+        qrels_within_limit(end.join(["nonsense"] * 3), settings)
+    text = end.join(["# by one judge", "q 0 a 1", " ", " q 0 b 0", ""])
+    assert qrels_within_limit(text, settings).grades == {"q": {"a": 1, "b": 0}}
