@@ -8,6 +8,7 @@ import typer
 
 from kinpath.cli.app import AsJson, CollectionName, First, app, evaluate, opened
 from kinpath.cli.conditions import number, pairs
+from kinpath.cli.plans import amount, show_handout, show_next_steps, show_pathways, show_trade_off
 from kinpath.cli.terminal import note, progress_bar, say, show_json, show_table
 from kinpath.errors import BadInput
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from kinpath.queries.pathways.brief import ActionLimit
     from kinpath.queries.pathways.results import Pathway
 
-_LIMIT = re.compile(r"(?:(beneficiary|adviser|provider):)?\s*(each )?(.+?)\s*(<=|>=)(.+)", re.IGNORECASE)
+_LIMIT = re.compile(r"(?:(beneficiary|client|adviser|provider):)?\s*(each )?(.+?)\s*(<=|>=)(.+)", re.IGNORECASE)
 
 
 def _action(help: str) -> Any:
@@ -30,14 +31,14 @@ def recommend(
         list[str] | None,
         typer.Option("--like", "--diagnosis", metavar="FIELD=VALUE", help="A value of a client who is not on file."),
     ] = None,
-    done: Annotated[list[str] | None, _action("A step already taken. Repeat it, in order.")] = None,
+    done: Annotated[list[str] | None, _action("A step taken, in place of those on file. Repeat it, in order.")] = None,
     afresh: Annotated[bool, typer.Option("--afresh", help="Ignore the steps that the record has on file.")] = False,
     budget: Annotated[float | None, typer.Option(help="The most that the steps may cost.")] = None,
     max_distance: Annotated[float | None, typer.Option(help="The most distance from step to step, in all.")] = None,
     max_steps: Annotated[int | None, typer.Option(help="The most steps.")] = None,
     require: Annotated[list[str] | None, _action("Take this: pin it.")] = None,
     exclude: Annotated[list[str] | None, _action("Leave this out: drop it.")] = None,
-    swap: Annotated[str | None, _action("Replace this step of the best pathway, and keep the rest.")] = None,
+    swap: Annotated[str | None, _action("Replace this step of the pathway, and keep the rest.")] = None,
     start: Annotated[str | None, _action("The first step.")] = None,
     end: Annotated[str | None, _action("The last step.")] = None,
     order: Annotated[list[str] | None, typer.Option(metavar="A<B", help="If both are taken, A comes first.")] = None,
@@ -57,6 +58,10 @@ def recommend(
     time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="How long to search.")] = 2,
     next_only: Annotated[bool, typer.Option("--next", help="Give only the likeliest next steps.")] = False,
     trade_off: Annotated[bool, typer.Option("--trade-off", help="Show what each budget buys.")] = False,
+    handout: Annotated[bool, typer.Option("--handout", help="Write a page for the client to take home.")] = False,
+    plan: Annotated[
+        int | None, typer.Option(min=1, help="Which pathway to hand out, or to swap a step of. Else the best.")
+    ] = None,
     first: First = 3,
     as_json: AsJson = False,
 ) -> None:
@@ -70,24 +75,33 @@ def recommend(
     brief |= {"require": require or (), "exclude": exclude or (), "start": start, "end": end, "time_limit": time_limit}
     brief |= {"distance": distance, "solver": solver, "limits": list(map(_limit, limit or ()))}
     brief["order"] = [Order(*_two(text)) for text in order or ()]
+    if next_only + trade_off + handout > 1 or (handout and as_json):
+        raise BadInput("Give only one of --next, --trade-off and --handout; and --handout has no --json.")
+    if plan and not (handout or swap):
+        raise BadInput("--plan chooses the pathway for --handout or --swap. To see more pathways, use --first.")
+    rules = budget, max_distance, max_steps, floor, require, exclude, swap, start, end, order, limit
+    if next_only and any(rule not in (None, []) for rule in rules):
+        raise BadInput("--next takes no constraints. For one step that keeps them, use --max-steps 1.")
     with opened() as workspace:
+
+        def numbered(place: int) -> "Pathway":
+            found = workspace.recommend_pathways(collection, first=place, **brief)
+            if len(found) < place:
+                raise BadInput(f"There is no pathway {place}: the last is {len(found)}.")
+            return found[-1]
+
         if swap:
-            [best] = workspace.recommend_pathways(collection, first=1, **brief)
-            brief["swap"] = Swap([step.action.id for step in best.steps], swap)
+            brief["swap"], plan = Swap([step.action.id for step in numbered(plan or 1).steps], swap), None
+        if handout:
+            return show_handout(numbered(plan or 1), id and workspace.record(collection, id).title)
         if next_only:
             steps = workspace.next_steps(collection, first=first, **client)
-            rows: list[Any] = [(it.action.label, it.chance, it.reason.text) for it in steps]
-            return show_json(steps) if as_json else show_table(["action", "chance", "why"], rows)
+            return show_json(steps) if as_json else show_next_steps(steps)
         if trade_off:
             points = workspace.budget_trade_off(collection, **brief)
-            rows = [(f"{it.budget:g}", *_outline(it.pathway)) for it in points]
-            return show_json(points) if as_json else show_table(["budget", "cost", "relevance", "steps"], rows)
+            return show_json(points) if as_json else show_trade_off(points)
         pathways = workspace.recommend_pathways(collection, first=first, **brief)
-    if as_json:
-        return show_json(pathways)
-    for place, pathway in enumerate(pathways, 1):
-        _show_pathway(place, pathway)
-    return note(pathways[0].caveat) if pathways else None
+        return show_json(pathways) if as_json else show_pathways(pathways)
 
 
 def _two(text: str) -> tuple[str, str]:
@@ -105,32 +119,9 @@ def _limit(text: str) -> "ActionLimit":
         raise BadInput(f"Cannot read the limit {text!r}. Write it as 'beneficiary:price<=300'.")
     owner, each, attribute, sign, amount = found.groups()
     side = {"at_most" if sign == "<=" else "at_least": number(amount.strip(), f"The limit on {attribute}")}
-    return ActionLimit(attribute, each=bool(each), owner=Owner((owner or "adviser").lower()), **side)
-
-
-def _outline(pathway: "Pathway | None") -> tuple[object, ...]:
-    if pathway is None:
-        return None, None, "nothing fits"
-    return f"{pathway.cost:g}", pathway.relevance, " > ".join(step.action.label for step in pathway.steps)
-
-
-def _show_pathway(place: int, pathway: "Pathway") -> None:
-    proof = "proved best" if pathway.optimal else f"within {pathway.gap:.0%} of the best"
-    proof += " among those that differ from the above" * (place > 1)
-    say(f"Pathway {place}: relevance {pathway.relevance:.2f}, {pathway.cost:,g} {pathway.unit} of effort, {proof}")
-    if pathway.done:
-        say(f"  After: {', '.join(dict.fromkeys(action.label for action in pathway.done))}")
-    if pathway.drivers:
-        say(f"  Driven by: {', '.join(f'{it.field} ({it.value})' for it in pathway.drivers[:5])}")
-    bounds = (
-        f"{it.name} {it.used:,.4g} of {it.at_most:,.4g} ({'default' if it.default else it.owner})"
-        for it in pathway.bounds
-        if it.at_most is not None
+    return ActionLimit(
+        attribute, each=bool(each), owner=Owner((owner or "adviser").lower().replace("client", "beneficiary")), **side
     )
-    say(f"  Within: {'; '.join(bounds)}")
-    rows = [(it.stage, it.action.label, it.relevance, f"{it.action.cost:g}", it.reason.text) for it in pathway.steps]
-    show_table(["stage", "action", "relevance", "cost", "why"], rows)
-    say()
 
 
 @app.command()
@@ -142,13 +133,15 @@ def actions(
     as_json: AsJson = False,
 ) -> None:
     """List the actions, most central first, or show what follows what."""
+    if to is not None and action is None:
+        raise BadInput(f"Name the action that the routes start from, before --to {to!r}.")
     found: Any
     with opened() as workspace:
         if action is None:
             found = workspace.central_actions(collection, first=first)
             headings = ["id", "label", "cost", "people", "centrality"]
             rows: list[Any] = [
-                (it.action.id, it.action.label, f"{it.action.cost:g}", it.action.people, it.score) for it in found
+                (it.action.id, it.action.label, amount(it.action.cost), it.action.people, it.score) for it in found
             ]
         elif to is None:
             sides = (workspace.transitions(collection, first=first, **{side: action}) for side in ("later", "earlier"))

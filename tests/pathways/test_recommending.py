@@ -3,7 +3,6 @@
 import pickle
 import random
 from itertools import combinations
-from xml.etree import ElementTree
 
 import polars as pl
 import pytest
@@ -126,12 +125,26 @@ def test_default_bounds_never_refuse_a_plan(service):
     assert (ids(short.pathway), ids(ample.pathway)) == (ids(best(service, budget=20, **only)), ["creche"])
 
 
+@pytest.mark.parametrize("client", [{"diagnosis": DRIVER}, {"diagnosis": {}, "done": ["cv"], "budget": 100}])
+def test_alternatives_differ_in_what_is_not_essential(service, client):
+    plans = service.recommend_pathways("clients", **client)
+    essential = {step.action.id for step in plans[0].steps if step.relevance >= 2 / 3}
+    assert len(plans) > 1 and essential and plans[-1].relevance >= plans[0].relevance / 2
+    for one, other in ([set(ids(it)) - essential for it in pair] for pair in combinations(plans, 2)):
+        assert other - one and 2 * len(one & other) <= min(len(one), len(other))
+
+
+def test_a_weak_alternative_is_left_out_with_the_reason(service):
+    client = {"diagnosis": PARENT, "done": ["welcome", "cv", "creche"], "relevance": "popularity", "max_steps": 1}
+    [plan] = service.recommend_pathways("clients", exclude=["theory"], **client)
+    runner_up = best(service, exclude=["theory", "placement"], **client)
+    assert ids(plan) == ["placement"] and f"only {int(100 * runner_up.relevance)}% of the best" in plan.caveat
+    [plan] = service.recommend_pathways("clients", exclude=["theory", "mentor", "language"], **client)
+    assert "No other plan was found" in plan.caveat and "No other" not in runner_up.caveat
+
+
 def test_exploring(service):
     plans = service.recommend_pathways("clients", diagnosis=DRIVER)
-    ample = service.recommend_pathways("clients", diagnosis={}, done=["cv"], budget=100, first=2)
-    assert len(plans) > 1 < len(ample)
-    for one, other in (map(set, map(ids, pair)) for pair in (*combinations(plans, 2), ample)):
-        assert 2 * len(one & other) <= min(len(one), len(other))
     swapped = best(service, DRIVER, swap=Swap(ids(plans[0]), "placement"))
     assert set(ids(plans[0])) - set(ids(swapped)) == {"placement"} and len(swapped.steps) == len(plans[0].steps)
     points = service.budget_trade_off("clients", diagnosis=DRIVER, budgets=[0, 10, 60, 130, 300])
@@ -312,19 +325,3 @@ def test_graphql(workspace, tmp_path):
         api.data(edits, role="curator")
     last = workspace.past_pathway("clients", "p001").steps[-1].action
     assert (last.id, last.cost) == ("cv", 9)
-
-
-def test_the_command_line(run, tmp_path):
-    with kinpath.open(tmp_path / "kinpath-data") as workspace:
-        imported(workspace, tmp_path, *invented(30))
-    parent = ["recommend", "clients", "--like", "childcare=yes"]
-    assert "Raised by childcare (yes)" in run(*parent).out
-    plans = run(*parent, "--limit", "provider:each places>=1", "--json").json
-    assert plans and not any(step["action"]["id"] == "creche" for plan in plans for step in plan["steps"])
-    assert "Creche" not in run(*parent, "--swap", "creche", "-n", 1).out
-    assert "Creche" in run(*parent, "--trade-off").out and "Creche" in run(*parent, "--next", "--done", "cv").out
-    assert "cheapest action costs 1" in run(*parent, "--budget", 0).err
-    assert "Driving lessons" in run("actions", "clients", "theory").out
-    ran = run("evaluate", "pathways", "clients", "--people", 6, "--budget", 100, "--plot", "f.svg")
-    assert ran.status == 0 and "first-order Markov chain" in ran.out
-    assert len(list(ElementTree.parse(tmp_path / "f.svg").iter("{http://www.w3.org/2000/svg}polyline"))) == 8

@@ -77,6 +77,12 @@ def test_forced_actions_do_not_count_as_shared():
     assert [solution.steps for solution in found] == [(0, 2, 1), (0, 3, 1)]
 
 
+def test_essential_steps_do_not_count_as_shared():
+    case = {"relevance": [9, 8, 7, 3, 2], "cost": [1] * 5, "distance": np.ones((5, 5)), "budget": 4, "max_distance": 9}
+    assert [sum(it.steps) for it in alternatives(**case, count=2)] == [0 + 1 + 2 + 3, 0 + 4]
+    assert [set(it.steps) for it in alternatives(**case, essential=7)] == [{0, 1, 2, 3}, {0, 1, 2, 4}]
+
+
 def test_the_trade_off_gives_each_budget_its_optimum_in_the_order_asked():
     budgets = [2, 0, math.inf, 0.5, 1, 2]
     for seed in range(40):

@@ -197,7 +197,7 @@ expose(
     relevance_method="How relevance was worked out.",
     distance_method="How distance was.",
     evidence="How many people's pathways it was learned from.",
-    caveat="What to tell the client about it.",
+    caveat="What to bear in mind, and why fewer pathways came back than were asked for, if so.",
 )
 expose(TradeOff, "What one budget buys.", budget="The budget.", pathway="The best within it, or null if none fits.")
 expose(
@@ -207,6 +207,7 @@ expose(
     action="It.",
     chance="That it is the next.",
     reason="Why.",
+    caveat="What to bear in mind, such as a typed value that nobody has.",
 )
 expose(
     PastStep,

@@ -159,6 +159,11 @@ class Evidence:
             past = self.past
             if wanted:
                 known = self.outcomes.drop_nulls().unique().sort().to_list()
+                if not known:
+                    raise BadInput(
+                        "No pathway has a known outcome. Give the steps an `outcome` column, "
+                        "or name a column of the records as `record_outcome` in the recipe."
+                    )
                 if not (found := [it for it in known if caseless(it) in wanted]):
                     raise BadInput(unknown("outcome", outcomes[0], known))
                 past = past.only(self.outcomes.is_in(found).fill_null(False).to_numpy())

@@ -39,8 +39,6 @@ class Posed:
     start: int | None
     end: int | None
     constraints: Constraints
-    forced: tuple[int, ...]
-    """The actions that every pathway must have."""
     time_limit: float
     method: Method | str
     defaults: tuple[str, ...]
@@ -138,7 +136,6 @@ def pose(case: Case, brief: Brief) -> Posed:
         start=None if start is None else place[start],
         end=None if end is None else place[end],
         constraints=constraints,
-        forced=tuple(place[it] for it in sorted(forced)),
         time_limit=brief.time_limit,
         method=brief.solver,
         defaults=tuple(name for name in rules if getattr(brief, name) is None and (name != "max_steps" or steps)),

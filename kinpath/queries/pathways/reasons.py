@@ -64,13 +64,32 @@ class Case:
     def relevance(self) -> Floats:
         return self.outlook.relevance(self.method)
 
+    def caveat(self, *more: str) -> str:
+        """Its first sentence is for the client, and the rest for the adviser."""
+        person, said = (
+            self.outlook.person,
+            ["This shows what similar people did, which is an association and not a promise.", *more],
+        )
+        if not (person.values.get() or self.outlook.done):
+            said.append("Nothing is known of this client, so it is what people did in general.")
+        if person.unused:
+            said.append(f"Not part of the diagnosis, and so not used: {', '.join(person.unused)}.")
+        if person.unheard:
+            said.append(f"Nobody on file has {', '.join(person.unheard)}: check the spelling.")
+        return " ".join(said)
+
     def next_steps(self, first: int) -> tuple[NextStep, ...]:
         """The likeliest next steps among those that may be recommended, and whose prerequisites are done."""
         evidence, chances = self.catalogue.evidence, self.outlook.next_chances
         waiting = {b for a, b in evidence.prerequisites if self.outlook.undone[a]}
         best = (it for it in np.argsort(-chances, kind="stable").tolist() if chances[it] and it not in waiting)
         return tuple(
-            NextStep(action=self.catalogue[it], chance=float(chances[it]), reason=self.reason(it, self.last_done))
+            NextStep(
+                action=self.catalogue[it],
+                chance=float(chances[it]),
+                reason=self.reason(it, self.last_done),
+                caveat=self.caveat(),
+            )
             for it in [it for it in best if "evidence_only" not in evidence.cells[it]][:first]
         )
 

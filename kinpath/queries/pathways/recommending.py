@@ -1,5 +1,6 @@
 """Solving for a client's pathways, and laying each out with its reasons."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,16 +13,15 @@ from kinpath.queries.pathways.distances import Distance
 from kinpath.queries.pathways.posing import Posed, pose
 from kinpath.queries.pathways.reasons import Case
 from kinpath.queries.pathways.results import Bound, Pathway, PathwayStep, TradeOff
-from kinpath.queries.pathways.solver import Limit, Owner, Solution, alternatives, solve_pathway, trade_off
+from kinpath.queries.pathways.solver import Owner, Solution, alternatives, trade_off
 from kinpath.queries.pathways.solver.request import choice, number
 from kinpath.settings import Settings
 
-CAVEAT = (
-    "This shows what similar people did, which is an association and not a promise. "
-    "The cost is effort and not calendar time, since steps may run at once."
-)
+ESSENTIAL = 2 / 3
+"""A step of the best pathway that is this relevant may be in every alternative, since no adviser would drop it."""
+LEAST_SHARE = 0.5
+"""Of the best pathway's relevance. An alternative with less is not offered."""
 _BUDGETS = 8
-_WIDER_FLOOR = 0.25
 _LEAST_TOGETHER = 3
 
 
@@ -30,7 +30,9 @@ def solved(case: Case, brief: Brief, count: int, settings: Settings) -> tuple[Po
     posed = pose(case, brief)
     while True:
         try:
-            return posed, alternatives(**posed.arguments, budget=posed.budget, count=count, settings=settings)
+            return posed, alternatives(
+                **posed.arguments, budget=posed.budget, count=count, essential=ESSENTIAL, settings=settings
+            )
         except NoPathway as error:
             if (looser := posed.relaxed(error.conflicts)) is None:
                 raise
@@ -39,34 +41,14 @@ def solved(case: Case, brief: Brief, count: int, settings: Settings) -> tuple[Po
 
 def recommend(case: Case, brief: Brief, count: int, settings: Settings) -> tuple[Pathway, ...]:
     posed, solutions = solved(case, brief, count, settings)
-    pathways = [_pathway(case, brief, posed, solution) for solution in solutions]
-    if len(solutions) < count and "relevance_floor" in posed.defaults:
-        floor = posed.constraints.relevance_floor * _WIDER_FLOOR
-        wider = replace(posed, constraints=replace(posed.constraints, relevance_floor=floor))
-        pathways += [_pathway(case, brief, wider, it) for it in _further(wider, solutions, count, settings)]
-    return tuple(sorted(pathways, key=lambda pathway: -pathway.relevance))
-
-
-def _further(posed: Posed, found: Sequence[Solution], count: int, settings: Settings) -> Sequence[Solution]:
-    """More alternatives, for when the first few have used up what is above the floor. None is longer than the best."""
-    rules, solutions = posed.constraints, list(found)
-    optional = ~np.isin(np.arange(len(posed.open)), posed.forced)
-    while len(solutions) < count:
-        limits = [*rules.limits, Limit("relevance", posed.relevance, at_most=found[0].relevance)]
-        for solution in solutions:
-            shared = np.isin(np.arange(len(posed.open)), solution.steps) & optional
-            limits += [
-                Limit("shared", shared, at_most=int(shared.sum()) // 2),
-                Limit("shared share", (shared - 0.5) * optional, at_most=0),
-                Limit("new", optional & ~shared, at_least=1),
-            ]
-        apart = replace(rules, limits=limits, max_steps=len(found[0].steps))
-        narrowed = replace(posed, constraints=apart, time_limit=posed.time_limit / (4 * count))
-        try:
-            solutions.append(solve_pathway(**narrowed.arguments, budget=posed.budget, settings=settings))
-        except (NoPathway, OutOfTime):
-            break
-    return solutions[len(found) :]
+    ranked = sorted(solutions, key=lambda solution: -solution.relevance)
+    offered = [it for it in ranked if it.relevance >= LEAST_SHARE * ranked[0].relevance]
+    why = "No other plan was found that differs enough, using only steps that are likely for this client."
+    if weak := ranked[len(offered) :]:
+        share = math.floor(100 * weak[0].relevance / ranked[0].relevance)
+        why = f"No other plan is offered: the next that differs enough has only {share}% of the best one's relevance."
+    pathways = (_pathway(case, brief, posed, solution) for solution in offered)
+    return tuple(replace(it, caveat=f"{it.caveat} {why}") if len(offered) < count else it for it in pathways)
 
 
 def budget_trade_off(case: Case, brief: Brief, budgets: Sequence[float], settings: Settings) -> tuple[TradeOff, ...]:
@@ -89,8 +71,7 @@ def budget_trade_off(case: Case, brief: Brief, budgets: Sequence[float], setting
 
 
 def _pathway(case: Case, brief: Brief, posed: Posed, solution: Solution) -> Pathway:
-    actions, unused = posed.open[list(solution.steps)].tolist(), case.outlook.person.unused
-    unheard = case.outlook.person.unheard
+    actions = posed.open[list(solution.steps)].tolist()
     return Pathway(
         steps=_steps(case, posed, solution.steps),
         relevance=solution.relevance,
@@ -106,9 +87,7 @@ def _pathway(case: Case, brief: Brief, posed: Posed, solution: Solution) -> Path
         relevance_method=case.method,
         distance_method=choice(Distance, brief.distance),
         evidence=len(case.outlook.others),
-        caveat=CAVEAT
-        + f" Not part of the diagnosis, and so not used: {', '.join(unused)}." * bool(unused)
-        + f" Nobody on file has {', '.join(unheard)}: check the spelling." * bool(unheard),
+        caveat=case.caveat("The cost is effort and not calendar time, since steps may run at once."),
     )
 
 

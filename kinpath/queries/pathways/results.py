@@ -48,6 +48,7 @@ class NextStep:
     action: Action
     chance: float
     reason: StepReason
+    caveat: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -58,6 +58,7 @@ def alternatives(
     max_distance: float,
     count: int = 3,
     overlap: float = 0.5,
+    essential: float = math.inf,
     start: int | None = None,
     end: int | None = None,
     time_limit: float = 10,
@@ -68,16 +69,18 @@ def alternatives(
     """Up to `count` pathways: the best, then each time the best that differs from all the earlier ones.
 
     Two pathways differ if the actions in both are at most `overlap` of each. Actions that the constraints force on
-    every pathway are not counted. `optimal` and `bound` refer to the pathways that differ in this way, and all the
-    searches share `time_limit`.
+    every pathway are not counted, nor are the best pathway's steps whose relevance is at least `essential`. `optimal`
+    and `bound` refer to the pathways that differ in this way, and all the searches share `time_limit`.
     """
     run = _Run(method, time_limit, settings)
     count, overlap = int(number("count", count, least=1, most=1e9)), number("overlap", overlap, most=1)
+    essential = number("essential", essential)
     run.settings.enforce("max_solver_pathways", count, f"A request for {count:,} pathways")
     request = read_request(relevance, cost, distance, budget, max_distance, start, end, constraints, run.settings)
     rules = request.rules
     found = [run.best(request, rules, count) or run.refuse(request)]
-    optional = np.flatnonzero(~formulate(request, rules).required)
+    core = [step for step in found[0].steps if request.relevance[step] >= essential]
+    optional = np.setdiff1d(np.flatnonzero(~formulate(request, rules).required), core)
     while len(found) < count:
         shared = np.isin(optional, found[-1].steps)
         size = int(shared.sum())
