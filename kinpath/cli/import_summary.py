@@ -26,7 +26,7 @@ def show_import(report: "ImportReport") -> None:
         what = "the fields" if report.collections else "how its columns are read"
         say(f"A recipe was inferred. To change {what}, edit and import {shlex.quote(report.recipe_path)}")
         if report.collections and not report.collections[0].public:
-            say("To let anyone see its records, import it again with --public.")
+            say("Import it again with --public to make it public.")
     if report.dry_run:
         if report.revises:
             say(str(report.change.difference))

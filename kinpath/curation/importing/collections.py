@@ -167,7 +167,7 @@ def _privacy_notes(file: CollectionFile, old: Definition | None, new: Definition
     was_public, name = old is not None and old.public, f"The collection {file.name!r}"
     if new.public and not was_public and (old or file.public):
         change = "was private, and this makes it public" if old else "is public"
-        also = " Their episodes show too." * bool(new.episodes)
+        also = " Their episodes and pathways show too." * bool(new.episodes or new.steps)
         return [f"{name} {change}. Anyone can see its records' {', '.join(new.shown_to_public)}.{also}"]
     if was_public and not new.public:
         remedy = " To keep it public, put `public = true` in the recipe." * (file.public is None)

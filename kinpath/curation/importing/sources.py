@@ -48,8 +48,9 @@ def from_recipe(request: Request) -> Source:
             steps = replace(log.steps, actions=steps.actions if steps else None)
             collections.append(CollectionFile(name, log.cases, collection.definition, steps=steps))
             continue
-        table = read_by_recipe(folder / collection.file, request.settings, collection, expect=named_columns(collection))
-        file = CollectionFile(name, table, collection.definition)
+        definition = collection.definition
+        table = read_by_recipe(folder / collection.file, request.settings, collection, expect=named_columns(definition))
+        file = CollectionFile(name, table, definition)
         if collection.episodes:
             file = with_episodes(request, name, file.definition, file.table, collection.episodes)
         collections.append(replace(file, steps=steps))
