@@ -29,6 +29,7 @@ from kinpath.loaders.records.columns import (
     revised,
     with_columns,
 )
+from kinpath.loaders.records.habits import without_remarks
 from kinpath.loaders.steps import StepFiles
 from kinpath.loaders.tables import Table
 from kinpath.queries.definition import Definition
@@ -139,7 +140,9 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
     if file.public is not None:
         definition = revised(definition, public=bool(old and old.public) if file.public == "keep" else file.public)
     stored = old.columns if old else ()
-    table = headed_as(numbered(file.table) if definition.id == ROW_NUMBER else file.table, stored)
+    table = numbered(file.table) if definition.id == ROW_NUMBER else file.table
+    # An id that stands alone may be that of someone with episodes or steps.
+    table = headed_as(table if definition.episodes or definition.steps else without_remarks(table), stored)
     # Without the columns that hide records, a new record would be shown to the public by default.
     needed = {definition.id, *definition.hide_when, *definition.show_when}
     optional = set(stored).difference(needed) if kept else set()

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from kinpath.loaders.records.habits import DITTOS, FORMULA_ERRORS
 from kinpath.numerals import read_either_way
 from kinpath.queries.similarity.fields.base import NO_VALUE
 from kinpath.words import folded
@@ -20,6 +21,8 @@ _PLACEHOLDERS = (
     *("not specified", "unspecified", "not applicable", "not available", "missing", "no data", "tbc", "tbd", "--"),
     *("unidentified", "prefer not to say", "-999", "-9999"),
     *("date not known", "date unknown", "no date", "undated", "n.d."),
+    *DITTOS,
+    *FORMULA_ERRORS,
 )
 _HEADER_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 

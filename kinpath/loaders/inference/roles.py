@@ -14,7 +14,8 @@ _SECOND_BEST = "original old previous former legacy alternative alt other parent
 
 def holds_contacts(column: Column) -> bool:
     numbered = column.ends_in("number no") and column.called("phone telephone tel mobile fax contact")
-    return numbered or column.ends_in(_CONTACTS) or column.share(r"^\S+@\S+\.\w+$") > 0.5
+    named = column.ends_in("name") and column.words[-2:-1] in (("first",), ("last",), ("given",))
+    return numbered or named or column.ends_in(_CONTACTS) or column.share(r"^\S+@\S+\.\w+$") > 0.5
 
 
 def names_an_id(column: Column) -> bool:

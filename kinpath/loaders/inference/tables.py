@@ -13,6 +13,7 @@ from kinpath.loaders.inference import roles
 from kinpath.loaders.inference.columns import FEW_ROWS, Column, columns_of, fraction
 from kinpath.loaders.inference.types import field_for
 from kinpath.loaders.records.columns import ROW_NUMBER
+from kinpath.loaders.records.habits import FORMULA_ERRORS, cautions, without_remarks
 from kinpath.loaders.tables import Table
 from kinpath.queries.definition import Definition
 from kinpath.queries.similarity.fields.base import NO_VALUE, Field, Schemes
@@ -27,7 +28,7 @@ _PROTECTED = (
 )
 _HOUSEKEEPING = (
     "acquisition acquired accession credit rights licence license copyright donor provenance modified updated "
-    "cataloguer cataloger shelf storage"
+    "cataloguer cataloger shelf storage insurance valuation"
 )
 _NESTED = re.compile(r"[^.\s]{3,}\.[^\W\d]\S*")
 _MOST_COMPARED = 4
@@ -43,7 +44,7 @@ class Inferred:
 
 
 def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -> Inferred:
-    frame = table.frame
+    frame = (table if id else without_remarks(table)).frame
     if frame.height and not frame.to_series().is_unique().all():
         # A row given twice must not make its id look like no id. Rows that recur more often are just alike.
         distinct = frame.unique(maintain_order=True)
@@ -66,12 +67,15 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
         fields[name] = PlaceField(latitude=pair[0].name, longitude=pair[1].name)
         used += pair
     left_out, chosen = {}, list[Column]()
+    of_people = sum(map(roles.holds_contacts, columns)) > 1  # elsewhere an address is a building's, and a trait
     # Of two columns that say the same the first is kept, so ids and lives come last.
     rest = (column for column in columns if column not in used)
     for column in sorted(rest, key=lambda column: roles.names_an_id(column) or _lives(column)):
         # A museum's "object name" says what kind of thing it is, even when it has to serve as the title.
         titles = column is title and not column.called("objectname")
         field = _title_field(column) if titles else field_for(column, schemes)
+        if of_people and column.ends_in("address"):
+            field = "it holds names or contact details"
         if not isinstance(field, str):
             field = _dressed(column, field, fields)
             if twin := _twin(column, field, chosen):
@@ -84,6 +88,7 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
         else:
             fields[column.name] = field
             chosen += [column] if field.weight else []
+    notes += cautions(frame.get_column(id, default=None), fields)
     if not fields:
         notes.append("No column looks like a field, so there is nothing to compare records by. Add some to the recipe.")
     named = {key: column and column.name for key, column in (("title", title), ("image", image), ("link", link))}
@@ -107,7 +112,8 @@ def _dressed(column: Column, field: Field[Any], earlier: Mapping[str, Field[Any]
     meaningful = driving or column.called("credits hours") or isinstance(field, ConceptsField)
     if column.called(_HOUSEKEEPING) and not meaningful:
         weight = 0.0
-    placeholders = [it for it in column.placeholders if isinstance(field, TermField) or it.lower() not in NO_VALUE]
+    known = () if isinstance(field, TermField) else (*NO_VALUE, *FORMULA_ERRORS)  # taken as empty, or reported
+    placeholders = [it for it in column.placeholders if it.lower() not in known]
     # How a case ended is not known when it starts.
     diagnosis = not column.called(f"{_PROTECTED} outcome result") and not (field.type == "period" and _lives(column))
     options = {"weight": weight, "missing_values": tuple(placeholders), "diagnosis": diagnosis}

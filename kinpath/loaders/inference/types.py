@@ -10,6 +10,7 @@ from kinpath.loaders.day_counts import counts_days
 from kinpath.loaders.inference.columns import FEW_ROWS, Column, Header, fraction
 from kinpath.loaders.inference.orders import order_of
 from kinpath.loaders.inference.roles import holds_contacts, names_an_id
+from kinpath.loaders.records.habits import LISTS
 from kinpath.loaders.records.terms import with_concepts, written_terms
 from kinpath.numerals import read_ungrouped
 from kinpath.queries.similarity.fields.base import Field, Schemes
@@ -29,7 +30,6 @@ _EVENTS = "start started begin end ended finish until born died birth death crea
 _QUANTITIES = "price cost count amount total value number sum balance salary sales fee rate"
 _PREPOSITIONS = ("at", "on", "by", "per", "to")
 _DAY_RUN_TOGETHER = r"^(1[5-9]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
-_LISTS = "tag keyword subject topic theme genre material medium technique skill interest colour color categories"
 _PROSE = "description summary abstract note comment text caption biography bio provenance inscription"
 
 
@@ -125,7 +125,7 @@ def _separator(column: Column) -> str | None:
     """What stands between the values of a cell, if cells hold several."""
     if column.called(_PROSE):
         return None
-    listing = column.called(_LISTS)
+    listing = column.called(LISTS)
     for separator in "|;":
         if column.share(f"[{separator}]") >= (0.001 if listing or separator == "|" else 0.1):
             pieces = column.sample.str.split(separator).list.len().sum()
@@ -133,6 +133,10 @@ def _separator(column: Column) -> str | None:
                 return separator
     if column.share(r'^\["') > 0:
         return ";"
+    if listing and column.share(r"\n") >= 0.02:
+        return "\n"
+    if listing and column.share("/") >= 0.1 and column.share(",") < 0.02 and _parts_stand_alone(column, "/"):
+        return "/"
     if column.share(",") >= (0.02 if listing else 0.3) and not column.called(
         "name artist author creator place address"
     ):
@@ -140,6 +144,13 @@ def _separator(column: Column) -> str | None:
         if listing or (pieces_of.n_unique() < column.sample.n_unique() / 2 and column.share(r"\p{L}") > 0.5):
             return ","
     return None
+
+
+def _parts_stand_alone(column: Column, separator: str) -> bool:
+    """Whether many parts are values too, as with `wood/iron` beside `wood`, but not with `b/w print`."""
+    values = set(column.sample.str.to_lowercase())
+    parts = {part.strip() for value in values if separator in value for part in value.split(separator)}
+    return 2 * len(parts & values) >= len(parts)
 
 
 def _concepts(column: Column, separator: str | None, schemes: Schemes) -> ConceptsField | None:
