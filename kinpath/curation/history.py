@@ -1,6 +1,7 @@
 """The history as one reader may see it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,31 +9,28 @@ from itertools import islice
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from kinpath.access import Principal, Role
+from kinpath.access import Role
 from kinpath.curation import editing
-from kinpath.curation.collections.lives import Lives
 from kinpath.curation.difference import Difference, difference, without_bookkeeping
-from kinpath.curation.mentions import Mentions
-from kinpath.curation.stored import stored
+from kinpath.curation.past import COLLECTION_TABLES, Past
 from kinpath.curation.subjects import Subject
 from kinpath.curation.visibility import (
-    made_from_values,
     records_in_sight,
     sight,
-    visible_changes,
-    without_gone,
+    vouching,
 )
 from kinpath.errors import BadInput, NotFound
-from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import CONCEPT, RECORD, SCHEME, TABLES, Table
+from kinpath.graph.schema import RECORD, Table
 from kinpath.graph.store import Entry, Store
+from kinpath.graph.stretches import of_revisions, revisions_in, stretches
 from kinpath.paging import Page, id_in
 from kinpath.queries.later import Later
 from kinpath.queries.snapshot import Snapshot
 from kinpath.taxonomies.model import SCHEME_TABLES
 
 MOST_CITED = 5
-_COLLECTION_TABLES = tuple(table for table in TABLES if table not in SCHEME_TABLES)
+_MOST_JUDGED_TOGETHER = 256
+_RECORDS_FIRST = ((RECORD,), tuple(table for table in COLLECTION_TABLES if table is not RECORD))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,79 +73,56 @@ _MOST_REMEMBERED = 20_000
 _Answer = TypeVar("_Answer")
 
 
-class History:
-    """Up to the revision of the whole `snapshot`."""
+class History(Past):
+    """Which entries show, and in what words."""
 
-    def __init__(self, store: Store, snapshot: Snapshot, principal: Principal) -> None:
-        self.store, self.snapshot, self.principal = store, snapshot, principal
-        self.seen = snapshot.seen_by(principal)
-        self.entries = {it.revision: it for it in store.history() if it.revision <= snapshot.revision}
+    def shows(self, entry: Entry) -> bool:
+        return any(self.showing([entry], Subject()))
 
-    def _later_than(self, revision: int, subject: Subject, wanted: Graph) -> Iterator[ChangeSet]:
-        """The later changes that may have touched the `wanted` rows, which are about `subject`; oldest first."""
-        entry, tables = self.entries[revision], [table for table, _ in wanted]
-        schemes = {*entry.schemes} if wanted.only(*SCHEME_TABLES) else set()
-        collections = {*entry.collections} if wanted.only(*_COLLECTION_TABLES) else set()
-        for later in self.entries.values():
-            shared = schemes & {*later.schemes} or collections & {*later.collections}
-            if later.revision > revision and shared and subject.may_be_in(self._mentions.of(later.revision)):
-                yield self.store.recorded(later.revision, tables).changes
+    def showing(
+        self, entries: Sequence[Entry], subject: Subject, *, wanted: int = _MOST_JUDGED_TOGETHER
+    ) -> Iterator[Entry]:
+        """Those of `entries` that have something about `subject` for this reader to see.
 
-    def changes(self, revision: int, subject: Subject | None = None, tables: Sequence[Table] = TABLES) -> ChangeSet:
-        """A change in full. A large one keeps only the identities of its rows, so their values are those that the
-        next change to touch them replaced, or else those held now."""
-        recorded, subject = self.store.recorded(revision, tables), subject or Subject()
-        changes = subject.part_of(recorded.changes)
-        if recorded.whole or not changes.added:
-            return changes
-        wanted, found = changes.added, Graph()
-        for later in self._later_than(revision, subject, wanted):
-            if replaced := later.removed.matching(wanted):
-                wanted, found = wanted.without(replaced), found + replaced
-        return ChangeSet(changes.removed, found + stored(self.snapshot, wanted))
-
-    def _visible(self, revision: int, subject: Subject, tables: Sequence[Table]) -> ChangeSet:
-        changes = self.changes(revision, subject, tables)
-        if changes and not self.principal.sees_everything and self.lives.endings:
-            made = [rows for ending, rows in self._gone_with.items() if ending >= revision]
-            changes = without_gone(changes, self.lives.gone(self.entries[revision]), made)
-        return changes and visible_changes(changes, self.principal, self.snapshot)
-
-    @cached_property
-    def lives(self) -> Lives:
-        return Lives(self.entries.values())
-
-    @cached_property
-    def _gone_with(self) -> dict[int, Graph]:
-        """By the revision that removed a collection, the schemes and concepts that went with it and were as private."""
-        return {
-            ending: made_from_values(self.store.recorded(ending, (SCHEME, CONCEPT)).changes)
-            for ending in self.lives.endings
-            if self.entries[ending].schemes
-        }
-
-    def shows(self, entry: Entry, subject: Subject | None = None) -> bool:
-        subject = subject or Subject()
-        if subject.scheme is not None and subject.concept is None and subject.scheme not in entry.schemes:
-            return False
-        if subject.collection is not None and subject.collection not in entry.collections:
-            return False
+        They are judged in growing batches, the first of them as large as the number `wanted`.
+        """
+        if subject.scheme is not None and subject.concept is None:
+            entries = [entry for entry in entries if subject.scheme in entry.schemes]
+        if subject.collection is not None:
+            entries = [entry for entry in entries if subject.collection in entry.collections]
         if self.principal.sees_everything and subject.concept is None and subject.record is None:
-            return True
-        return subject.may_be_in(self._mentions.of(entry.revision)) and self._remembered(
-            self._has_visible_rows, entry.revision, subject, lasting=True
-        )
+            yield from entries
+            return
+        mentioned, judge = self._mentions.of, self._has_visible_rows
+        candidates = (entry for entry in entries if subject.may_be_in(mentioned(entry.revision)))
+        while batch := list(islice(candidates, wanted)):
+            wanted = min(4 * wanted, _MOST_JUDGED_TOGETHER)
+            self._judge_together([it.revision for it in batch if mentioned(it.revision)], subject)
+            yield from (it for it in batch if self._remembered(judge, it.revision, subject, lasting=True))
 
     def _has_visible_rows(self, revision: int, subject: Subject) -> bool:
         """The likeliest part is tried first: a record's own node, or the schemes, which are small and often public."""
         of_records = subject.record is not None or not self.entries[revision].schemes
-        parts: list[Sequence[Table]] = [(RECORD,) if of_records else SCHEME_TABLES]
-        if subject.scheme is None or subject.concept is not None:
-            parts.append(_COLLECTION_TABLES)
-        return any(without_bookkeeping(self._visible(revision, subject, tables)) for tables in parts)
+        parts = _RECORDS_FIRST if of_records else _parts(subject)
+        return any(without_bookkeeping(self._visible(self.changes(revision, subject, it), revision)) for it in parts)
+
+    def _judge_together(self, revisions: Sequence[int], subject: Subject) -> None:
+        """Remember what `_has_visible_rows` would say of each of these small changes, in a few queries for them all."""
+        known = self._known(lasting=True)
+        asked = {it: self._question(self._has_visible_rows, it, subject, lasting=True) for it in revisions}
+        for stretch in stretches(self.store, [revision for revision in asked if asked[revision] not in known]):
+            changes, alike = subject.part_of(stretch.changes), defaultdict(list)
+            apart = revisions_in(vouching(changes, self.seen))
+            for revision in (entry.revision for entry in stretch.entries):
+                alike[revision if revision in apart else self._gone_since(revision)].append(revision)
+            for group in alike.values():
+                rows = changes if len(alike) == 1 else of_revisions(changes, group)
+                parts = (without_bookkeeping(self._visible(rows.only(*it), group[0])) for it in _parts(subject))
+                shown = set[int]().union(*map(revisions_in, parts))
+                known.update({asked[revision]: revision in shown for revision in group})
 
     def _difference(self, revision: int, subject: Subject) -> Difference:
-        return difference(self._visible(revision, subject, TABLES), self.seen)
+        return difference(self._visible(self.changes(revision, subject), revision), self.seen)
 
     def _headline(self, revision: int, subject: Subject) -> str:
         return self._remembered(self._difference, revision, subject).headline
@@ -155,11 +130,7 @@ class History:
     @cached_property
     def _sight(self) -> object:
         rewrites, everything = self._mentions.rewrites, self.principal.sees_everything
-        return rewrites, everything, self.lives.endings, sight(self.snapshot, self.seen)
-
-    @cached_property
-    def _mentions(self) -> Mentions:
-        return Mentions(self.store)
+        return rewrites, everything, self._endings, sight(self.snapshot, self.seen)
 
     @cached_property
     def _every_record_in_sight(self) -> object:
@@ -170,13 +141,19 @@ class History:
         mentioned = self._mentions.of(revision)
         return self._sight, records_in_sight(self.seen, mentioned.records) if mentioned else self._every_record_in_sight
 
-    def _remembered(
-        self, work: Callable[[int, Subject], _Answer], revision: int, subject: Subject, *, lasting: bool = False
-    ) -> _Answer:
+    def _known(self, *, lasting: bool) -> dict[object, Any]:
         known = _GLANCES.setdefault(self.store, {}) if lasting else _ANSWERS.setdefault(self.seen, {})
         if len(known) > _MOST_REMEMBERED + 4 * len(self.entries):
             known.clear()
-        question = work.__name__, revision, subject, self.principal.collections, lasting and self._sight_of(revision)
+        return known
+
+    def _question(self, work: Callable[..., object], revision: int, subject: Subject, *, lasting: bool) -> object:
+        return work.__name__, revision, subject, self.principal.collections, lasting and self._sight_of(revision)
+
+    def _remembered(
+        self, work: Callable[[int, Subject], _Answer], revision: int, subject: Subject, *, lasting: bool = False
+    ) -> _Answer:
+        known, question = self._known(lasting=lasting), self._question(work, revision, subject, lasting=lasting)
         answer: _Answer | None = known.get(question)
         if answer is None:
             answer = known[question] = work(revision, subject)
@@ -223,11 +200,12 @@ class History:
             raise BadInput(f"{after[:80]!r} is not a cursor of the history. Pass the end cursor of the previous page.")
 
         def shown(before: float = math.inf) -> Iterator[Entry]:
-            return (it for it in reversed(self.entries.values()) if it.revision < before and self.shows(it, subject))
+            earlier = [entry for entry in reversed(self.entries.values()) if entry.revision < before]
+            return self.showing(earlier, subject, wanted=first + 1)
 
-        if next(shown(), None) is None:
-            self._check_known(subject)
         rest = list(islice(shown() if after is None else shown(int(id_in(after)[:18])), first + 1))
+        if not rest and not any(shown()):
+            self._check_known(subject)
         nodes = tuple(self.described(entry, subject) for entry in rest[:first])
         count = Later(lambda: sum(1 for _ in shown()))
         if self.principal.sees_everything:
@@ -253,9 +231,14 @@ class History:
                 collection.row(subject.record)
 
 
+def _parts(subject: Subject) -> tuple[Sequence[Table], ...]:
+    of_whole_scheme = subject.scheme is not None and subject.concept is None
+    return (SCHEME_TABLES,) if of_whole_scheme else (SCHEME_TABLES, COLLECTION_TABLES)
+
+
 def stale(history: History, expected_revision: int) -> str:
     """Why an edit that was made against an earlier revision is refused."""
-    later = [it for it in history.entries.values() if it.revision > expected_revision and history.shows(it)]
+    later = list(history.showing([it for it in history.entries.values() if it.revision > expected_revision], Subject()))
     cited = [history.cite(entry) for entry in later[-MOST_CITED:]]
     cited[:0] = [f"{len(later) - MOST_CITED:,} earlier changes"] if len(later) > MOST_CITED else []
     since = f"Since then: {'; '.join(cited)}. " if cited else ""

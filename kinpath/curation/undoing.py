@@ -39,6 +39,7 @@ from kinpath.graph.schema import (
     key,
 )
 from kinpath.graph.store import Entry
+from kinpath.graph.stretches import revisions_in, stretches
 from kinpath.kernels import rows_of
 from kinpath.queries.definition import Definition
 from kinpath.queries.snapshot import Snapshot
@@ -200,15 +201,16 @@ def _refuse(history: History, entry: Entry, rows: Graph, how: str) -> NoReturn:
 
 
 def _blocker(history: History, entry: Entry, rows: Graph) -> Entry | None:
-    later = [it for it in history.entries.values() if it.revision > entry.revision]
+    later = [revision for revision in reversed(history.entries) if revision > entry.revision]
     cancelled: set[int] = set()
     found = []
-    for each in reversed(later):
-        changes = history.store.recorded(each.revision).changes
-        touched = without_bookkeeping(ChangeSet(changes.removed.matching(rows), changes.added.matching(rows)))
-        if each.revision not in cancelled and each.undoes is not None and each.undoes > entry.revision:
-            cancelled |= {each.revision, each.undoes}
-        if touched and each.revision not in cancelled:
-            return each
-        found += [each] if touched else []
+    for stretch in stretches(history.store, later, [table for table, _ in rows]):
+        matching = ChangeSet(stretch.changes.removed.matching(rows), stretch.changes.added.matching(rows))
+        touching = revisions_in(without_bookkeeping(matching))
+        for each in stretch.entries:
+            if each.revision not in cancelled and each.undoes is not None and each.undoes > entry.revision:
+                cancelled |= {each.revision, each.undoes}
+            if each.revision in touching and each.revision not in cancelled:
+                return each
+            found += [each] if each.revision in touching else []
     return found[0] if found else None

@@ -44,6 +44,15 @@ def visible_changes(changes: ChangeSet, principal: Principal, *snapshots: Snapsh
     return ChangeSet.between(sight.cut(changes.removed), sight.cut(changes.added))
 
 
+def vouching(changes: ChangeSet, seen: Snapshot) -> ChangeSet:
+    """The plain concepts in `changes` that are not `seen` now. Each makes the rows beside it that name it visible."""
+    if not changes.only(CONCEPT):
+        return ChangeSet()
+    held = pl.concat([CONCEPT.frame(), *(scheme.rows[CONCEPT] for scheme in seen.schemes.values())])["key"]
+    unseen = ~pl.col("derived") & ~among("key", held)
+    return ChangeSet(*(Graph({CONCEPT: side[CONCEPT].filter(unseen)}) for side in (changes.removed, changes.added)))
+
+
 def made_from_values(changes: ChangeSet) -> Graph:
     """The concepts that `changes` delete and that were made from values, and the schemes that had no others."""
     deleted = changes.removed.without(changes.added)
@@ -88,10 +97,10 @@ class _Sight:
         schemes = [scheme for view in self._views for scheme in view.schemes.values()]
         held = pl.concat([CONCEPT.frame(), *(scheme.rows[CONCEPT] for scheme in schemes)]).select("key", "derived")
         self._derived = held.filter("derived")["key"]
-        plain = pl.concat([changes.removed[CONCEPT], changes.added[CONCEPT]]).filter(derived=False)
+        sides = (changes.removed, changes.added)
+        plain = pl.concat(side[CONCEPT].select("key", "scheme", "derived") for side in sides).filter(derived=False)
         hidden = {id for it in snapshots for id in it.schemes} - {scheme.id for scheme in schemes}
-        self._plain = plain.filter(~among("scheme", hidden))["key"]
-        self._concepts = pl.concat([held["key"], self._plain])
+        self._concepts = pl.concat([held["key"], plain.filter(~among("scheme", hidden))["key"]])
         # A scheme that is gone is known to have been public only by its concepts.
         self._schemes = {scheme.id for scheme in schemes} | set(plain["scheme"]) - hidden
         self._public = {id: it for view in self._views for id, it in view.collections.items() if not it.whole}

@@ -5,7 +5,7 @@ import tempfile
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,16 +17,16 @@ from pydantic import BaseModel, ValidationError
 from kinpath.errors import BadFile, BadInput, Conflict, NotFound, StoreError
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.files import move_into_place
-from kinpath.graph.ledger import check_format, last_revision
+from kinpath.graph.ledger import check_format
 from kinpath.graph.schema import CONCEPT, FORMAT, INTEGER, NODES, RECORD, TABLES, Table
 from kinpath.graph.steps import check_ends, check_rows
-from kinpath.graph.store import Entry, Recorded, Store
+from kinpath.graph.store import REVISION, Entry, Recorded, Store, Stretch
+from kinpath.graph.stretches import by_revision, stretches
 from kinpath.progress import Progress, silent
 
 MANIFEST = "manifest.json"
 HISTORY = "history.jsonl"
 _SIDES = ("removed", "added")
-_REVISION = "_revision"
 _PIECE_ROWS = 50_000
 _PIECE_BYTES = 32 << 20
 _ATTEMPTS = 5
@@ -76,7 +76,7 @@ def write_backup(store: Store, path: Path) -> Backup:
             move_into_place(unfinished, path)
     except OSError as error:
         raise BadFile(f"The backup cannot be written to {path}: {error.strerror}.") from error
-    return _summary(graph, history)
+    return _summary(graph, sum(len(stretch.entries) for stretch in history))
 
 
 def restore_backup(store: Store, path: Path, *, replace: bool = False, progress: Progress = silent) -> Backup:
@@ -101,15 +101,15 @@ def restore_backup(store: Store, path: Path, *, replace: bool = False, progress:
         reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error).rstrip(".")
         raise BadFile(f"{path} is damaged or is not a Kinpath backup: {reason}. Nothing was restored.") from error
     store.restore(graph, history, progress=progress)
-    return _summary(graph, history)
+    return _summary(graph, len(history))
 
 
-def _one_revision(store: Store) -> tuple[Graph, list[Recorded]]:
+def _one_revision(store: Store) -> tuple[Graph, list[Stretch]]:
     """Later commits leave earlier history alone, so only an erasure or a restore means starting again."""
     for _ in range(_ATTEMPTS):
         version, graph = store.load()
         try:
-            history = [store.recorded(e.revision) for e in store.history() if e.revision <= version.revision]
+            history = list(stretches(store, range(1, version.revision + 1)))
         except NotFound:
             continue
         if store.version().rewrites == version.rewrites:
@@ -117,37 +117,35 @@ def _one_revision(store: Store) -> tuple[Graph, list[Recorded]]:
     raise StoreError("The workspace kept being rewritten while it was backed up. Try again.")
 
 
-def _summary(graph: Graph, history: Sequence[Recorded]) -> Backup:
+def _summary(graph: Graph, revision: int) -> Backup:
     nodes = len(graph.only(*NODES))
-    return Backup(
-        last_revision(history), nodes, len(graph) - nodes, graph[RECORD].height, graph[CONCEPT].height, len(history)
-    )
+    return Backup(revision, nodes, len(graph) - nodes, graph[RECORD].height, graph[CONCEPT].height, revision)
 
 
 def _member(part: str, table: Table) -> str:
     return f"{part}/{table.name}.jsonl"
 
 
-def _write(archive: zipfile.ZipFile, graph: Graph, history: Sequence[Recorded]) -> None:
+def _write(archive: zipfile.ZipFile, graph: Graph, history: Sequence[Stretch]) -> None:
     members: dict[str, list[pl.DataFrame]] = defaultdict(list)
     for table, frame in graph:
         members[_member("graph", table)].append(frame)
-    for recorded in history:
-        revision = pl.lit(recorded.entry.revision, INTEGER).alias(_REVISION)
+    for stretch in history:
         for side in _SIDES:
-            for table, frame in getattr(recorded.changes, side):
-                kept = frame.columns if recorded.whole or side == "removed" else table.identity
-                members[_member(side, table)].append(frame.select(revision, *kept))
+            for table, frame in getattr(stretch.changes, side):
+                kept = table.schema if stretch.whole or side == "removed" else table.identity
+                members[_member(side, table)].append(frame.select(REVISION, *kept))
+    lines = [_Line(entry=entry, whole=stretch.whole) for stretch in history for entry in stretch.entries]
     rows = {name: sum(frame.height for frame in frames) for name, frames in members.items()}
     manifest = _Manifest(
         kind="kinpath-backup",
         format=FORMAT,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        revision=last_revision(history),
-        rows={HISTORY: len(history)} | rows,
+        revision=len(lines),
+        rows={HISTORY: len(lines)} | rows,
     )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
-    archive.writestr(HISTORY, "".join(_Line(entry=r.entry, whole=r.whole).model_dump_json() + "\n" for r in history))
+    archive.writestr(HISTORY, "".join(line.model_dump_json() + "\n" for line in lines))
     for name, frames in members.items():
         with archive.open(name, "w", force_zip64=True) as member:
             for piece in (piece for frame in frames for piece in frame.iter_slices(_PIECE_ROWS)):
@@ -175,11 +173,8 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[Graph, list[Recorded]]:
     _check_count(manifest, HISTORY, len(lines))
     if len(lines) != manifest.revision or any(line.entry.revision != n for n, line in enumerate(lines, 1)):
         raise ValueError(f"its history does not run from revision 1 to {manifest.revision}")
-    removed, added = (_by_revision(tables(side, **{_REVISION: INTEGER})) for side in _SIDES)
-    return graph, [
-        Recorded(line.entry, ChangeSet(Graph(removed[revision]), Graph(added[revision])), line.whole)
-        for revision, line in enumerate(lines, 1)
-    ]
+    changes = by_revision(ChangeSet(*(Graph(dict(tables(side, **{REVISION: INTEGER}))) for side in _SIDES)))
+    return graph, [Recorded(line.entry, changes[line.entry.revision], line.whole) for line in lines]
 
 
 def _read_rows(archive: zipfile.ZipFile, name: str, schema: pl.Schema) -> pl.DataFrame:
@@ -193,11 +188,3 @@ def _read_rows(archive: zipfile.ZipFile, name: str, schema: pl.Schema) -> pl.Dat
 def _check_count(manifest: _Manifest, name: str, found: int) -> None:
     if found != manifest.rows[name]:
         raise ValueError(f"{name} has {found:,} rows, not {manifest.rows[name]:,}")
-
-
-def _by_revision(tables: Iterable[tuple[Table, pl.DataFrame]]) -> dict[int, dict[Table, pl.DataFrame]]:
-    frames: dict[int, dict[Table, pl.DataFrame]] = defaultdict(dict)
-    for table, frame in tables:
-        for (revision,), rows in frame.partition_by(_REVISION, as_dict=True, include_key=False).items():
-            frames[revision][table] = rows
-    return frames

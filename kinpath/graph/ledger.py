@@ -1,10 +1,7 @@
 """How both stores keep their version and their history as nodes."""
 
-import base64
-import io
 import json
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -12,8 +9,8 @@ import polars as pl
 
 from kinpath.errors import BadInput, Conflict, NewerFormat, NotFound
 from kinpath.graph.changes import ChangeSet, Graph
-from kinpath.graph.schema import CHANGE, CHANGE_PART, FORMAT, STATE, UNVERSIONED, VERSIONED, Table, table_named
-from kinpath.graph.store import KEPT_WHOLE, Entry, Recorded, Store, Version
+from kinpath.graph.schema import CHANGE, CHANGE_PART, FORMAT, STATE, UNVERSIONED, VERSIONED, Table
+from kinpath.graph.store import KEPT_WHOLE, Entry, Packed, Recorded, Version
 
 STATE_KEY = "kinpath"
 PART_CHARACTERS = 200_000
@@ -67,25 +64,18 @@ def as_recorded(changes: ChangeSet, entry: Entry) -> Recorded:
     return Recorded(entry, ChangeSet(kept.removed, identities), whole=False)
 
 
-def ending_with(store: Store, changes: ChangeSet, entry: Entry) -> Iterator[Recorded]:
-    """The store's history, one change in memory at a time, as it will be once `changes` is committed."""
-    for earlier in store.history():
-        yield store.recorded(earlier.revision)
-    yield as_recorded(changes, entry)
-
-
 def last_revision(history: Sequence[Recorded]) -> int:
     return history[-1].entry.revision if history else 0
 
 
-def history_rows(history: Iterable[Recorded]) -> dict[Table, pl.DataFrame]:
+def history_rows(history: Iterable[Packed]) -> dict[Table, pl.DataFrame]:
     """The `Change` and `ChangePart` nodes that hold `history`."""
     changes: list[dict[str, object]] = []
     parts: list[dict[str, object]] = []
-    for recorded in history:
-        text = _pack(recorded.changes)
+    for packed in history:
+        text = packed.text
         pieces = [text[start : start + PART_CHARACTERS] for start in range(0, len(text), PART_CHARACTERS)]
-        row = asdict(recorded.entry) | {"key": str(recorded.entry.revision), "whole": recorded.whole}
+        row = vars(packed.entry) | {"key": str(packed.entry.revision), "whole": packed.whole}
         row |= {"parts": len(pieces)} | {name: json.dumps(row[name], ensure_ascii=False) for name in _LISTS}
         changes.append(row)
         parts += [{"key": key, "data": piece} for key, piece in zip(part_keys(row), pieces, strict=True)]
@@ -107,27 +97,5 @@ def entry_of(change: dict[str, Any]) -> Entry:
     return Entry(**values)
 
 
-def recorded_of(change: dict[str, Any], parts: Iterable[str], tables: Sequence[Table]) -> Recorded:
-    return Recorded(entry_of(change), _unpack("".join(parts), tables), change["whole"])
-
-
-def _pack(changes: ChangeSet) -> str:
-    """Base64 of a zip that holds `removed/<table>` and `added/<table>`, each a Parquet file."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for side, graph in (("removed", changes.removed), ("added", changes.added)):
-            for table, frame in graph:
-                member = io.BytesIO()
-                frame.write_parquet(member, statistics=False)
-                archive.writestr(f"{side}/{table.name}", member.getvalue())
-    return base64.b64encode(packed.getbuffer()).decode()
-
-
-def _unpack(text: str, tables: Sequence[Table]) -> ChangeSet:
-    sides: dict[str, dict[Table, pl.DataFrame]] = {"removed": {}, "added": {}}
-    with zipfile.ZipFile(io.BytesIO(base64.b64decode(text))) as archive:
-        for member in archive.namelist():
-            side, name = member.split("/")
-            if (table := table_named(name)) in tables:
-                sides[side][table] = table.frame(pl.read_parquet(archive.read(member)))
-    return ChangeSet(Graph(sides["removed"]), Graph(sides["added"]))
+def packed_of(change: dict[str, Any], parts: Mapping[str, dict[str, Any]]) -> Packed:
+    return Packed(entry_of(change), "".join(parts[key]["data"] for key in part_keys(change)), change["whole"])

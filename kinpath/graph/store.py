@@ -10,6 +10,7 @@ from kinpath.progress import Progress, silent
 
 KEPT_WHOLE = 5_000
 """A change that adds more rows than this is recorded with only their identities, not a second copy."""
+REVISION = "_revision"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,24 @@ class Recorded:
     changes: ChangeSet
     whole: bool
     """False if `changes.added` holds only identities, with every other column null."""
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A recorded change whose rows are still the text that is stored."""
+
+    entry: Entry
+    text: str
+    whole: bool
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Several recorded changes as one. Each row has one more column, `REVISION`, and an identity may come again."""
+
+    entries: tuple[Entry, ...]
+    changes: ChangeSet
+    whole: bool
 
 
 @dataclass(frozen=True)
@@ -86,10 +105,13 @@ class Store(Protocol):
     def history(self, *, after: int = 0) -> list[Entry]:
         """The entries later than revision `after`, oldest first."""
 
+    def packed(self, revisions: Sequence[int]) -> list[Packed]:
+        """In that order. Raises `NotFound` if one is not in the history."""
+
     def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
         """With only the rows of `tables`, which saves unpacking the rest."""
 
-    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Recorded], Recorded]) -> Version:
+    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Stretch], Stretch]) -> Version:
         """Commit `changes`, pass every recorded change (this one too) through `scrub`, and keep no old bytes.
 
         `changes` may hold nodes that are outside revisions.

@@ -58,7 +58,6 @@ class Snapshot:
         graph = self.graph.after(changes.only(*OUTLINE_TABLES))
         if revision == self.revision and not changes.only(*VERSIONED):
             return replace(self, graph=graph)
-        self.read_whole()
         touched = schemes_touched(changes)
         schemes = build_schemes(graph, self.schemes, touched) if touched else self.schemes
         redefined = set(changes.added[COLLECTION]["key"])

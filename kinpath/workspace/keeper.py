@@ -13,7 +13,7 @@ from kinpath.graph.changes import ChangeSet
 from kinpath.graph.opening import open_store
 from kinpath.graph.plans import Plan
 from kinpath.graph.schema import COLLECTION, TOKEN, UNVERSIONED
-from kinpath.graph.store import Entry, Recorded, Version
+from kinpath.graph.store import Entry, Stretch, Version
 from kinpath.progress import Progress, silent
 from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings
@@ -51,7 +51,7 @@ class Keeper:
         author: str,
         comment: str = "",
         progress: Progress = silent,
-        scrub: Callable[[Recorded], Recorded] | None = None,
+        scrub: Callable[[Stretch], Stretch] | None = None,
     ) -> tuple[Plan, Entry | None]:
         """Store what `planner` makes of the latest snapshot, planning again if another process writes first.
 

@@ -80,10 +80,7 @@ def _steps(workspace: Workspace, progress: Progress, *, wholly: bool) -> Iterato
         yield
         fit_models(snapshot, workspace.settings, on_file=True)
     if wholly:
-        mentions = Mentions(workspace._keeper.store)
-        for entry in workspace._keeper.store.history():
-            mentions.of(entry.revision)
-            yield
+        yield from Mentions(workspace._keeper.store).reading()
 
 
 @contextmanager

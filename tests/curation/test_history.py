@@ -4,6 +4,9 @@ import pytest
 
 from kinpath.access import ANONYMOUS, Principal, Role
 from kinpath.curation import edits as e
+from kinpath.curation import mentions
+from kinpath.curation.history import History
+from kinpath.curation.subjects import Subject
 from kinpath.errors import BadInput, Conflict, Forbidden, NotFound
 from kinpath.graph import ledger
 from tests.curation.mines import CURATOR, FILES, concept, held, parents, same
@@ -119,12 +122,39 @@ def test_a_page_of_history_does_not_read_every_change(mines, monkeypatch):
     for turn in range(12):
         mines.edit_record("photos", "p1", {"title": f"Take {turn}"})
     public, store, read = mines.acting_as(ANONYMOUS), mines._keeper.store, []
-    recorded = store.recorded
-    monkeypatch.setattr(store, "recorded", lambda revision, *rest: read.append(revision) or recorded(revision, *rest))
+    packed = store.packed
+    monkeypatch.setattr(mentions, "_READ_TOGETHER", 1)
+    monkeypatch.setattr(store, "packed", lambda revisions: read.extend(revisions) or packed(revisions))
     page = public.history(first=2)
     assert ([entry.revision for entry in page], page.has_next_page, set(read)) == ([13, 12], True, {11, 12, 13})
-    assert page.total_count == 13
+    assert page.total_count == pickle.loads(pickle.dumps(public.history(first=0))).total_count == 13
     read.clear()
     assert [entry.revision for entry in mines.history(collection="photos", record="p2")] == [1]
     assert [entry.revision for entry in public.history(scheme="subject", concept="pit")] == [1]
     assert set(read) == {1}
+
+
+def test_changes_judged_together_show_as_they_do_one_by_one(mines, load):
+    mines.edit_record("photos", "p1", {"title": "Gear"})
+    mines.edit_record("photos", "p1", {"donor": "another secret donor"})
+    mines.edit_record("photos", "secret-photo", {"subject": "Pit"})
+    mines.edit_record("miners", "secret-m1", {"illness": "Secret cough"})
+    mines.edit_scheme("subject", [e.CreateConcept("tram", "Tram")])
+    mines.edit_scheme("subject", [e.Relate("tram", "pit")])
+    mines.edit_scheme("subject", [e.DeleteConcept("tram")])
+    mines.merge_concepts("subject", "colliery", into="coal")
+    mines.delete_collection("miners")
+    load(FILES)
+    mines.edit_record("miners", "secret-m2", {"work": "Pit"})
+    subjects = [{}, {"scheme": "subject"}, {"scheme": "subject", "concept": "pit"}, {"collection": "miners"}]
+    subjects += [{"collection": "photos", "record": "p1"}]
+    listed = set()
+    for reader in (ANONYMOUS, Principal("vera", Role.VIEWER, frozenset({"miners"}))):
+        history = History(mines._keeper.store, mines._whole(), reader)
+        of_schemes = {entry.revision for entry in history.entries.values() if entry.schemes}
+        for subject in (Subject(**named) for named in subjects):
+            shown = [entry.revision for entry in history.showing(list(history.entries.values()), subject)]
+            asked = [it for it in history.entries if subject != Subject(scheme="subject") or it in of_schemes]
+            assert shown == [it for it in asked if history._has_visible_rows(it, subject)], subject
+            listed.add(tuple(shown))
+    assert len(listed) >= 7

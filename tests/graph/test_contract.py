@@ -8,7 +8,7 @@ import pytest
 from kinpath.errors import BadInput, Conflict, NotFound, StoreError
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.schema import RECORD, TOKEN, UNVERSIONED, VERSIONED
-from kinpath.graph.store import KEPT_WHOLE, Recorded, Version
+from kinpath.graph.store import KEPT_WHOLE, Recorded, Stretch, Version
 from tests.graph.samples import (
     AWKWARD,
     commit,
@@ -91,7 +91,7 @@ def test_a_change_planned_at_another_revision_is_refused(store, revision):
     with pytest.raises(Conflict, match="at revision 1"):
         store.commit(ChangeSet(added=records("c/3")), entry(revision))
     with pytest.raises(Conflict):
-        store.erase(ChangeSet(removed=records("c/2")), entry(revision), lambda recorded: recorded)
+        store.erase(ChangeSet(removed=records("c/2")), entry(revision), lambda stretch: stretch)
     assert picture(store.load()[1]) == picture(SMALL)
 
 
@@ -161,9 +161,9 @@ def test_erasure_passes_the_whole_history_through_the_scrubber(store):
     commit(store, added=SMALL + person, summary="secret")
     store.save(ChangeSet(added=token("viewer")))
 
-    def scrub(recorded):
-        changes = ChangeSet(recorded.changes.removed.without(person), recorded.changes.added.without(person))
-        return Recorded(replace(recorded.entry, summary=""), changes, recorded.whole)
+    def scrub(stretch):
+        changes = ChangeSet(stretch.changes.removed.without(person), stretch.changes.added.without(person))
+        return Stretch(tuple(replace(each, summary="") for each in stretch.entries), changes, stretch.whole)
 
     assert store.erase(ChangeSet(removed=person + token("viewer")), entry(2), scrub) == Version(2, 3, 1)
     assert picture(store.load()[1]) == picture(SMALL)

@@ -1,5 +1,6 @@
 """What is particular to the embedded store: its folder, its lock, its format and its rebuilds."""
 
+import random
 import stat
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from kinpath.errors import BadInput, NewerFormat, StoreError, WorkspaceInUse
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.embedded import store as embedded
 from kinpath.graph.schema import FORMAT
-from kinpath.graph.store import Recorded
+from kinpath.graph.store import Stretch
 from tests.graph.samples import commit, entry, fill, history_picture, picture, records
 from tests.graph.test_contract import MISFITS, SMALL
 
@@ -121,7 +122,7 @@ def test_no_old_bytes_are_left_anywhere_in_the_folder(opened, tmp_path, how):
     assert len(holding(folder, "Quarrington")) == 2
     store = opened()
     if how == "erase":
-        store.erase(ChangeSet(person), entry(2), lambda each: Recorded(entry(each.entry.revision), ChangeSet(), True))
+        store.erase(ChangeSet(person), entry(2), lambda each: Stretch((entry(1), entry(2)), ChangeSet(), True))
     else:
         store.restore(SMALL, [])
     assert holding(folder, "Quarrington") == holding(folder, "c/zelda") == []
@@ -138,3 +139,14 @@ def test_what_an_interrupted_job_left_is_deleted_on_opening(opened, tmp_path):
         path.write_text("left over")
     assert opened().version().rewrites == 1
     assert holding(tmp_path, "left over") == []
+
+
+def test_the_file_does_not_grow_by_the_whole_history_each_time_it_is_closed(opened, tmp_path):
+    noise, sizes = random.Random(0), []
+    for turn in range(12):
+        store = opened()
+        commit(store, added=records(f"c/{turn}", title=noise.randbytes(20_000 if turn else 500_000).hex()))
+        store.close()
+        sizes.append((tmp_path / "workspace" / "graph" / "1" / "graph.lbug").stat().st_size)
+    history = sum(len(packed.text) for packed in opened().packed(range(1, 13)))
+    assert sizes[-1] - sizes[-7] < 3 * history  # it would be six times

@@ -14,7 +14,8 @@ from kinpath.curation.records.belongings import with_edges
 from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.plans import Plan
 from kinpath.graph.schema import COLLECTION, JUDGEMENT, RECORD, SCHEME, VIEW, Table, key
-from kinpath.graph.store import Recorded, Store
+from kinpath.graph.store import Entry, Store, Stretch
+from kinpath.graph.stretches import revisions_in
 from kinpath.loaders.files import atomic_write
 from kinpath.loaders.recipes.writing import RECIPES
 from kinpath.queries.snapshot import Snapshot
@@ -41,18 +42,23 @@ def plan_erasure(snapshot: Snapshot, store: Store, collection: str, id: str) -> 
     return Erasure(Plan(changes, KIND, f"Erased a record of {collection!r}"), traces)
 
 
-def scrubbed(recorded: Recorded, traces: Traces) -> Recorded:
-    entry, sides = recorded.entry, [without_next(it) for it in (recorded.changes.removed, recorded.changes.added)]
+def scrubbed(stretch: Stretch, traces: Traces) -> Stretch:
+    sides = [without_next(side) for side in (stretch.changes.removed, stretch.changes.added)]
     theirs = [with_edges(side, traces.keys) for side in sides]
-    kept = [_without_mentions(side.without(gone), traces) for side, gone in zip(sides, theirs, strict=True)]
+    kept = ChangeSet(*(_without_mentions(side.without(gone), traces) for side, gone in zip(sides, theirs, strict=True)))
+    theirs_alone = revisions_in(ChangeSet(*theirs).only(RECORD)) - revisions_in(kept.only(RECORD))
+    entries = tuple(_redacted(entry, traces, theirs_alone=entry.revision in theirs_alone) for entry in stretch.entries)
+    return Stretch(entries, kept, stretch.whole)
+
+
+def _redacted(entry: Entry, traces: Traces, *, theirs_alone: bool) -> Entry:
+    if theirs_alone and entry.kind != KIND:
+        return replace(entry, summary="Changed a record that has since been erased", comment="")
     summary = traces.redacted(entry.summary, of_collection=False)
     ours = traces.collection in entry.collections or entry.kind == KIND
     if ours:
         summary = summary.replace(repr(traces.id), ERASED) if traces.id != traces.collection else summary
-    comment = traces.redacted(entry.comment, of_collection=ours)
-    if entry.kind != KIND and any(RECORD in side for side in theirs) and not any(RECORD in side for side in kept):
-        summary, comment = "Changed a record that has since been erased", ""
-    return Recorded(replace(entry, summary=summary, comment=comment), ChangeSet(*kept), recorded.whole)
+    return replace(entry, summary=summary, comment=traces.redacted(entry.comment, of_collection=ours))
 
 
 def scrub_recipes(workspace: Path, traces: Traces) -> None:

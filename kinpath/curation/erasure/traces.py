@@ -27,6 +27,7 @@ from kinpath.graph.schema import (
     key,
 )
 from kinpath.graph.store import Store
+from kinpath.graph.stretches import stretches
 
 ERASED = "[erased]"
 _TELLING = re.compile(r"(?=.*[^\W\d]).{4,}|.{7,}", re.DOTALL)
@@ -67,13 +68,12 @@ def find_traces(store: Store, now: Graph, collection: str, id: str) -> Traces:
     record = pl.Series([key(collection, id)])
     pasts, derived = [belongings(now, record)], [_derived(now)]
     keys, walked = owned_keys(now, record), [now]
-    entries = store.history()
-    endings, deleted = Lives(entries).endings, Graph()
-    for entry in entries:
-        changes = store.recorded(entry.revision).changes
-        if entry.revision in endings:
-            deleted += changes.removed.without(belongings(changes.removed, record))
-        for side in (changes.added, changes.removed):
+    entries, deleted = store.history(), Graph()
+    for ending in sorted(set(Lives(entries).endings)):
+        removed = store.recorded(ending).changes.removed
+        deleted += removed.without(belongings(removed, record))
+    for stretch in stretches(store, [entry.revision for entry in entries]):
+        for side in (stretch.changes.added, stretch.changes.removed):
             for table, found in owned_keys(side, record).items():
                 keys[table] = pl.concat([keys[table], found]).unique() if len(found) else keys[table]
             derived += [_derived(side)] if CONCEPT in side else []

@@ -13,10 +13,12 @@ from kinpath.graph.bolt.rows import carry_out, read_keyed, read_table
 from kinpath.graph.bolt.server import Server
 from kinpath.graph.bolt.state import RECEIPTS, advance_state, current_version, declare, lock_state, read_state
 from kinpath.graph.changes import ChangeSet, Graph
+from kinpath.graph.packing import pack, unpack
 from kinpath.graph.reading import reading_only
 from kinpath.graph.schema import CHANGE, CHANGE_PART, HELD_TABLES, OUTLINE_TABLES, TABLES, UNVERSIONED, VERSIONED, Table
 from kinpath.graph.steps import check_ends, check_rows, creating, steps_of
-from kinpath.graph.store import Entry, Outline, Recorded, Version
+from kinpath.graph.store import Entry, Outline, Packed, Recorded, Stretch, Version
+from kinpath.graph.stretches import scrubbed_history
 from kinpath.progress import Progress, silent
 from kinpath.settings import Settings
 
@@ -55,9 +57,10 @@ class Neo4jStore:
                     continue
                 raise
             end, unversioned = self._unversioned()
-            missed = [self._recorded(revision) for revision in range(start.revision + 1, end.revision + 1)]
-            if self.version().rewrites == start.rewrites and all(each and each.whole for each in missed):
-                for changes in (each.changes for each in missed if each):
+            revisions = range(start.revision + 1, end.revision + 1)
+            missed = self._packed(revisions).values()
+            if self.version().rewrites == start.rewrites and sum(each.whole for each in missed) == len(revisions):
+                for changes in (unpack(each).changes for each in missed):
                     graph = graph.without(changes.added).after(changes)
                 self._known_rewrites = end.rewrites
                 return end, graph + unversioned
@@ -69,7 +72,7 @@ class Neo4jStore:
         return Outline(version, graph.only(*OUTLINE_TABLES), lambda collections: graph.only(*HELD_TABLES))
 
     def commit(self, changes: ChangeSet, entry: Entry, *, progress: Progress = silent) -> Version:
-        steps = [*steps_of(changes), *creating(ledger.history_rows([ledger.as_recorded(changes, entry)]))]
+        steps = [*steps_of(changes), *creating(ledger.history_rows([pack(ledger.as_recorded(changes, entry))]))]
 
         def writer(transaction: ManagedTransaction, version: Version) -> Version:
             carry_out(transaction, steps, progress)
@@ -99,18 +102,21 @@ class Neo4jStore:
             keys, changes = self._server.read(work)
         return [ledger.entry_of(change) for change in changes]
 
-    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
-        if recorded := self._recorded(revision, tables):
-            return recorded
-        self._settled()
-        if recorded := self._recorded(revision, tables):
-            return recorded
-        raise ledger.no_revision(revision)
+    def packed(self, revisions: Sequence[int]) -> list[Packed]:
+        if (found := self._packed(revisions)).keys() != set(revisions):
+            self._settled()
+            found = self._packed(revisions)
+        for missing in (revision for revision in revisions if revision not in found):
+            raise ledger.no_revision(missing)
+        return [found[revision] for revision in revisions]
 
-    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Recorded], Recorded]) -> Version:
+    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
+        return unpack(self.packed([revision])[0], tables)
+
+    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Stretch], Stretch]) -> Version:
         start = self.version()
         ledger.check_turn(start, entry)
-        history = ledger.history_rows(map(scrub, ledger.ending_with(self, changes, entry)))
+        history = ledger.history_rows(scrubbed_history(self, ledger.as_recorded(changes, entry), scrub))
         steps = [*steps_of(changes), *creating(history)]
 
         def writer(transaction: ManagedTransaction, version: Version) -> Version:
@@ -124,7 +130,7 @@ class Neo4jStore:
     def restore(self, graph: Graph, history: Sequence[Recorded], *, progress: Progress = silent) -> Version:
         check_rows(graph)
         check_ends(graph)
-        history_steps = creating(ledger.history_rows(history))
+        history_steps = creating(ledger.history_rows(map(pack, history)))
 
         def writer(transaction: ManagedTransaction, version: Version) -> Version:
             # Only what differs is written, so other people's edges to the nodes that stay are kept.
@@ -166,18 +172,20 @@ class Neo4jStore:
 
         return self._server.write(work)
 
-    def _recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded | None:
-        """None if it is not there, or not all there just now."""
+    def _packed(self, revisions: Sequence[int]) -> dict[int, Packed]:
+        """Without those that are not there, or not all there just now."""
 
-        def work(transaction: ManagedTransaction) -> Recorded | None:
+        def work(transaction: ManagedTransaction) -> dict[int, Packed]:
             rewrites = read_state(transaction).version.rewrites
-            for change in read_keyed(transaction, CHANGE, [str(revision)]):
-                parts = read_keyed(transaction, CHANGE_PART, ledger.part_keys(change))
-                if len(parts) == change["parts"] and read_state(transaction).version.rewrites == rewrites:
-                    return ledger.recorded_of(change, (part["data"] for part in parts), tables)
-            return None
+            changes = read_keyed(transaction, CHANGE, list(map(str, revisions)))
+            keys = [key for change in changes for key in ledger.part_keys(change)]
+            parts = {part["key"]: part for part in read_keyed(transaction, CHANGE_PART, keys)}
+            if read_state(transaction).version.rewrites != rewrites:
+                return {}
+            complete = (change for change in changes if parts.keys() >= set(ledger.part_keys(change)))
+            return {change["revision"]: ledger.packed_of(change, parts) for change in complete}
 
-        return self._server.read(work)
+        return self._server.read(work) if revisions else {}
 
     def _write(self, writer: Writer, entry: Entry | None = None, rewrites: int | None = None) -> Version:
         """Run `writer` once, under the lock, if the workspace is still as `entry` and `rewrites` expect."""

@@ -14,9 +14,9 @@ import polars as pl
 from kinpath.errors import StoreError
 from kinpath.graph.embedded import statements
 from kinpath.graph.files import sync
-from kinpath.graph.schema import CLASSIFIED_AS, STORED, Edges, Table
+from kinpath.graph.schema import CLASSIFIED_AS, STATE, STORED, Edges, Table
 from kinpath.graph.steps import Step
-from kinpath.progress import Progress
+from kinpath.progress import Progress, silent
 from kinpath.settings import MEGABYTE, Settings
 
 FILE = "graph.lbug"
@@ -63,6 +63,11 @@ class Database:
     def select(self, table: Table, condition: str, **parameters: Any) -> list[dict[str, Any]]:
         rows = self.run(statements.select(table, condition), parameters)
         return [dict(zip(table.schema, row, strict=True)) for row in rows]
+
+    def keyed(self, table: Table, keys: list[str]) -> dict[str, dict[str, Any]]:
+        """Those of the nodes with `keys` that exist."""
+        rows = self.run(statements.select_keyed(table), {"keys": keys}) if keys else []
+        return {row[0]: dict(zip(table.schema, row, strict=True)) for row in rows}
 
     def count(self, table: Table) -> int:
         return int(self.run(statements.count(table))[0][0])
@@ -163,6 +168,11 @@ class Database:
     def checkpoint(self) -> None:
         """Fold the log into the file, if there is room to."""
         if self.log_bytes and shutil.disk_usage(self.folder).free > 4 * self.log_bytes + _SPARE_BYTES:
+            self.run("CHECKPOINT")
+            # Ladybug moves each column that has grown, and joins up the gaps left only after saving its list of them.
+            # Opened again, it would find none large enough, and the file would grow by the whole history every time.
+            # A second checkpoint saves the joined list, but does nothing unless something has been written.
+            self.write([Step("update", STATE, STATE.frame(self.select(STATE, "true")), 1)], silent)
             self.run("CHECKPOINT")
 
     def close(self) -> None:

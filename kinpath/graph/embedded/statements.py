@@ -91,6 +91,11 @@ def select(table: Table, condition: str) -> str:
     return f"MATCH {_any(table)} WHERE {condition} RETURN {', '.join(['x.`key`', *_returned(table)])}"
 
 
+def select_keyed(table: Table) -> str:
+    """The nodes whose keys are `$keys`, each looked up in the index."""
+    return f"UNWIND $keys AS k MATCH (x:`{table.name}` {{`key`: k}}) RETURN {', '.join(['x.`key`', *_returned(table)])}"
+
+
 def _write(verb: Verb, table: Table, sigil: str, carried: str) -> str:
     value = {name: f"{sigil}c{position}" for position, name in enumerate(table.schema)}
 

@@ -13,6 +13,7 @@ from kinpath.graph.changes import ChangeSet, Graph
 from kinpath.graph.embedded.database import Database, check_space
 from kinpath.graph.embedded.exporting import export, read_exported
 from kinpath.graph.embedded.folder import Folder
+from kinpath.graph.packing import pack, unpack
 from kinpath.graph.reading import reading_only
 from kinpath.graph.schema import (
     CHANGE,
@@ -26,7 +27,8 @@ from kinpath.graph.schema import (
     Table,
 )
 from kinpath.graph.steps import Step, applied, check_ends, check_rows, creating, misfit, steps_of
-from kinpath.graph.store import Entry, Outline, Recorded, Version
+from kinpath.graph.store import Entry, Outline, Packed, Recorded, Stretch, Version
+from kinpath.graph.stretches import scrubbed_history
 from kinpath.progress import Progress, silent
 from kinpath.settings import MEGABYTE, Settings
 
@@ -81,7 +83,7 @@ class EmbeddedStore:
         with self._using("written"):
             ledger.check_turn(self._version, entry)
             version = ledger.version_after(self._version, revision=entry.revision)
-            recorded = ledger.history_rows([ledger.as_recorded(changes, entry)])
+            recorded = ledger.history_rows([pack(ledger.as_recorded(changes, entry))])
             size = len(changes.removed) + len(changes.added)
             if size <= REBUILD_ROWS or size < sum(map(self._opened().count, TABLES)) // 20:
                 try:
@@ -104,19 +106,23 @@ class EmbeddedStore:
             rows = self._opened().select(CHANGE, "x.revision > $after", after=after)
         return sorted(map(ledger.entry_of, rows), key=lambda entry: entry.revision)
 
-    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
+    def packed(self, revisions: Sequence[int]) -> list[Packed]:
         with self._using("read"):
-            select = self._opened().select
-            for change in select(CHANGE, "x.`key` = $key", key=str(revision)):
-                parts = [select(CHANGE_PART, "x.`key` = $key", key=key)[0]["data"] for key in ledger.part_keys(change)]
-                return ledger.recorded_of(change, parts, tables)
-        raise ledger.no_revision(revision)
+            keyed = self._opened().keyed
+            changes = keyed(CHANGE, list(map(str, revisions)))
+            parts = keyed(CHANGE_PART, [key for change in changes.values() for key in ledger.part_keys(change)])
+        for missing in (revision for revision in revisions if str(revision) not in changes):
+            raise ledger.no_revision(missing)
+        return [ledger.packed_of(changes[str(revision)], parts) for revision in revisions]
 
-    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Recorded], Recorded]) -> Version:
+    def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
+        return unpack(self.packed([revision])[0], tables)
+
+    def erase(self, changes: ChangeSet, entry: Entry, scrub: Callable[[Stretch], Stretch]) -> Version:
         with self._using("written"):
             ledger.check_turn(self._version, entry)
             graph = applied(self.load()[1], changes)
-            scrubbed = ledger.history_rows(map(scrub, ledger.ending_with(self, changes, entry)))
+            scrubbed = ledger.history_rows(scrubbed_history(self, ledger.as_recorded(changes, entry), scrub))
             version = ledger.version_after(self._version, revision=entry.revision, rewritten=True)
             return self._rebuild(dict(graph) | scrubbed, version, silent)
 
@@ -125,7 +131,7 @@ class EmbeddedStore:
         check_ends(graph)
         with self._using("written"):
             version = ledger.version_after(self._version, revision=ledger.last_revision(history), rewritten=True)
-            return self._rebuild(dict(graph) | ledger.history_rows(history), version, progress)
+            return self._rebuild(dict(graph) | ledger.history_rows(map(pack, history)), version, progress)
 
     def cypher(self, statement: str) -> tuple[list[str], list[list[object]]]:
         statement = reading_only(statement)
