@@ -1,9 +1,9 @@
-FROM python:3.12-slim AS build
+FROM python:3.15-slim AS build
 RUN python -m venv /opt/kinpath
 COPY . /source
 RUN /opt/kinpath/bin/pip install --no-cache-dir /source
 
-FROM python:3.12-slim
+FROM python:3.15-slim
 COPY --from=build /opt/kinpath /opt/kinpath
 RUN useradd --create-home kinpath && install -d -m 700 -o kinpath /data
 USER kinpath

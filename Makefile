@@ -1,4 +1,4 @@
-# Each target does the set-up that it needs, in .venv. PYTHON must be 3.11 or later.
+# Each target does the set-up that it needs, in .venv. PYTHON must be 3.15 or later.
 PYTHON ?= python3
 BIN := .venv/bin
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --no-audit --no-fund

@@ -5,12 +5,13 @@ _DATABASE) set, they use that server instead, and **delete any Kinpath workspace
 """
 
 import importlib.util
+import json
 import os
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import neo4j
 import pytest
@@ -19,6 +20,12 @@ from kinpath.graph.bolt.statements import delete_all
 from kinpath.graph.schema import STORED, Nodes
 from kinpath.settings import Settings, variable
 from tests.support import require
+
+SERVE = """
+import json, sys, threading, arcadedb
+with arcadedb.create_server(sys.argv[1], sys.argv[2], json.loads(sys.argv[3])):
+    threading.Event().wait()
+"""
 
 
 def free_port():
@@ -30,9 +37,7 @@ class BoltServer:
     """ArcadeDB with its Bolt plugin, keeping its data in `root` from one start to the next."""
 
     def __init__(self, root):
-        package = importlib.util.find_spec("arcadedb_embedded")
-        require(package, "needs the arcadedb-embedded package, or KINPATH_TEST_NEO4J_URI")
-        self.package = Path(package.origin).parent
+        require(importlib.util.find_spec("arcadedb"), "needs the arcadedb package, or KINPATH_TEST_NEO4J_URI")
         self.root = root
         self.port = free_port()
         self.settings = Settings(
@@ -44,30 +49,17 @@ class BoltServer:
         (root / "config").mkdir(parents=True)
 
     def start(self):
-        options = {
-            "server.rootPath": self.root,
-            "server.rootPassword": self.settings.neo4j_password,
+        config = {
+            "host": "127.0.0.1",
+            "http_port": free_port(),
             "server.plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin",
-            "server.httpIncomingHost": "127.0.0.1",
-            "server.httpIncomingPort": free_port(),
             "server.defaultDatabases": "neo4j[root]",
             "txWalFlush": 1,
             "bolt.host": "127.0.0.1",
             "bolt.port": self.port,
             "bolt.defaultDatabase": "neo4j",
         }
-        command = [
-            self.package / "jre" / "bin" / "java",
-            "-Xmx2g",
-            "-XX:TieredStopAtLevel=1",
-            "--add-exports=java.management/sun.management=ALL-UNNAMED",
-            "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
-            "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
-            "--add-modules=jdk.incubator.vector",
-            *("-cp", self.package / "jars" / "*"),
-            *(f"-Darcadedb.{name}={value}" for name, value in options.items()),
-            "com.arcadedb.server.ArcadeDBServer",
-        ]
+        command = [sys.executable, "-c", SERVE, self.root, self.settings.neo4j_password, json.dumps(config)]
         log = self.root / "output.log"
         with log.open("w") as output:
             self.process = subprocess.Popen(command, cwd=self.root, stdout=output, stderr=subprocess.STDOUT)
