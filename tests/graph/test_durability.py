@@ -1,6 +1,5 @@
 """Every acknowledged write is there, every other is whole or absent, and the store opens."""
 
-import resource
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
+lazy import resource
 
 import pytest
 
@@ -103,6 +103,18 @@ def test_a_full_disk_refuses_writes_but_still_opens_and_reads(small_disk, monkey
     with closing(open_store(small_disk / "workspace", Settings())) as store:
         verify(store, revision)
         (small_disk / "filler").unlink()
+        verify(store, advance(store, "edit"))
+
+
+def test_the_same_store_goes_on_once_its_log_has_room_again(small_disk, monkeypatch):
+    pretend_there_is_room(monkeypatch)
+    with closing(open_store(small_disk / "workspace", Settings())) as store:
+        revision = advance(store, "edit")
+        fill_up(small_disk)
+        with pytest.raises(StoreError):
+            advance(store, "edit")
+        (small_disk / "filler").unlink()
+        assert (verify(store, revision), list(store.notices)) == (revision, [])
         verify(store, advance(store, "edit"))
 
 

@@ -84,7 +84,8 @@ def test_what_the_schema_has_gained_is_added_on_opening(opened, tmp_path):
             "DROP TABLE CLASSIFIED_AS",
             "CREATE REL TABLE CLASSIFIED_AS (FROM Record TO Concept, field STRING)",
         ]:
-            connection.execute(statement)
+            connection.execute(statement).close()
+        connection.close()
     store = opened()
     assert fill(store, 3, 60) == picture(store.load()[1])
 

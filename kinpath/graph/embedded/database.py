@@ -1,8 +1,9 @@
 """One Ladybug file, and the ways of reading and writing it that survive a crash."""
 
-import ctypes
+import locale
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from kinpath.graph.embedded import statements
 from kinpath.graph.files import sync
 from kinpath.graph.schema import CLASSIFIED_AS, STATE, STORED, Edges, Table
 from kinpath.graph.steps import Step
-from kinpath.progress import Progress, silent
+from kinpath.progress import Progress
 from kinpath.settings import MEGABYTE, Settings
 
 FILE = "graph.lbug"
@@ -34,7 +35,8 @@ class Database:
     def __init__(self, folder: Path, scratch: Path, settings: Settings, *, strict: bool = True) -> None:
         self.folder = folder
         self.scratch = scratch
-        self._log_failed = False
+        if sys.platform == "win32":
+            locale.setlocale(locale.LC_CTYPE, ".UTF8")  # Ladybug reads a path in the C locale's code page.
         self._database = ladybug.Database(
             folder / FILE,
             buffer_pool_size=settings.store_buffer_megabytes * MEGABYTE,
@@ -48,11 +50,7 @@ class Database:
         self.run("CALL force_checkpoint_on_close=false")
 
     def query(self, statement: str, parameters: dict[str, Any] | None = None) -> tuple[list[str], list[Any]]:
-        try:
-            result = self._connection.execute(statement, parameters)
-        except RuntimeError as error:
-            self._log_failed |= "Cannot write to file" in str(error) and LOG in str(error)
-            raise
+        result = self._connection.execute(statement, parameters)
         assert not isinstance(result, list)
         with result:
             return result.get_column_names(), result.get_all()
@@ -171,18 +169,13 @@ class Database:
             self.run("CHECKPOINT")
             # Ladybug moves each column that has grown, and joins up the gaps left only after saving its list of them.
             # Opened again, it would find none large enough, and the file would grow by the whole history every time.
-            # A second checkpoint saves the joined list, but does nothing unless something has been written.
-            self.write([Step("update", STATE, STATE.frame(self.select(STATE, "true")), 1)], silent)
+            # A second checkpoint saves the joined list, but does nothing unless something has changed.
+            self.run(f"COMMENT ON TABLE `{STATE.name}` IS ''")
             self.run("CHECKPOINT")
 
     def close(self) -> None:
-        if self._log_failed:
-            # Closing would write the log's buffer again, and abort the process if that fails. So this object is
-            # kept from ever being collected. It writes nothing more, and the file can be opened beside it.
-            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self))
-        else:
-            self._connection.close()
-            self._database.close()
+        self._connection.close()
+        self._database.close()
 
 
 def check_space(folder: Path, frames: Iterable[pl.DataFrame]) -> None:

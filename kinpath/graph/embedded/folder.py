@@ -73,7 +73,14 @@ class Folder:
         except OSError:
             copy.unlink(missing_ok=True)
             raise
-        database = Database(generation, self._scratch, self._settings, strict=False)
+        try:
+            database = Database(generation, self._scratch, self._settings, strict=False)
+        except RuntimeError as error:
+            # Ladybug drops a torn end by itself. For damage in the middle, it only says where to cut.
+            if not (cut := re.search(r"truncate the WAL to (\d+) bytes", str(error))):
+                raise
+            os.truncate(generation / LOG, int(cut[1]))
+            database = Database(generation, self._scratch, self._settings, strict=False)
         revision = database.run("MATCH (state:Workspace) RETURN state.revision")[0][0]
         self.notices.append(
             f"The workspace's log was damaged, as a crash or a full disk can leave it. Everything up to revision "
@@ -95,7 +102,6 @@ class Folder:
             database.fill(frames, progress)
         except BaseException:
             database.close()
-            os.truncate(fresh / FILE, 0)  # Deleting it frees no space if it could not be closed.
             self.sweep()
             raise
         database.close()
