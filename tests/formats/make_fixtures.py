@@ -2,7 +2,7 @@
 
     python -m tests.formats.make_fixtures
 
-Run it once for each new format. Never run it for a format that has been released: its files must stay as they are.
+Run it for each new format, and for each new layout of Ladybug's file. It leaves the files that are there as they are.
 """
 
 import tarfile
@@ -10,10 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+import ladybug
+
 import kinpath
 from kinpath.graph.schema import FORMAT
 
 HERE = Path(__file__).parent
+BACKUP = HERE / f"backup-{FORMAT}.zip"
+WORKSPACE = HERE / f"workspace-{FORMAT}-ladybug-{ladybug.storage_version}.tar.xz"
 SECRET = "kp_invented-for-the-format-tests"
 FILES = {
     "recipe.toml": """
@@ -97,8 +101,9 @@ def main():
         folder = Path(temporary)
         with kinpath.open(folder / "workspace", settings=kinpath.Settings()) as workspace:
             fill(workspace, write_files(folder))
-            workspace.backup(HERE / f"backup-{FORMAT}.zip")
-        with tarfile.open(HERE / f"workspace-{FORMAT}.tar.xz", "w:xz") as archive:
+            if not BACKUP.exists():
+                workspace.backup(BACKUP)
+        with tarfile.open(WORKSPACE, "x:xz") as archive:
             archive.add(folder / "workspace", "workspace", filter=without_owner)
 
 

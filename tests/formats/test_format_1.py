@@ -7,19 +7,18 @@ import pytest
 
 import kinpath
 from kinpath.access import ANONYMOUS, Principal, Role
-from kinpath.graph.schema import FORMAT
 from tests.bolt import bolt_server, neo4j_settings  # noqa: F401
-from tests.formats.make_fixtures import HERE, SECRET, write_files
+from tests.formats.make_fixtures import BACKUP, HERE, SECRET, WORKSPACE, write_files
 
 
-@pytest.fixture(params=["workspace", "backup", "backup on neo4j"])
+@pytest.fixture(params=["workspace-1-ladybug-49", "workspace-1-ladybug-55", "backup", "backup on neo4j"])
 def old(request, tmp_path):
-    if request.param == "workspace":
-        with tarfile.open(HERE / "workspace-1.tar.xz") as archive:
+    if "workspace" in request.param:
+        with tarfile.open(HERE / f"{request.param}.tar.xz") as archive:
             archive.extractall(tmp_path, filter="data")
     settings = request.getfixturevalue("neo4j_settings") if "neo4j" in request.param else None
     with kinpath.open(tmp_path / "workspace", settings=settings) as workspace:
-        if request.param != "workspace":
+        if "backup" in request.param:
             workspace.restore(HERE / "backup-1.zip")
         yield workspace
 
@@ -29,8 +28,8 @@ def scores(matches):
 
 
 def test_the_current_format_has_its_files():
-    assert (HERE / f"backup-{FORMAT}.zip").is_file()
-    assert (HERE / f"workspace-{FORMAT}.tar.xz").is_file()
+    assert BACKUP.is_file()
+    assert WORKSPACE.is_file()
 
 
 def test_it_opens_whole(old):
