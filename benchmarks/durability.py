@@ -94,7 +94,7 @@ def write_forever(folder: Path, kind: str) -> None:
         sys.exit(f"{error.code}: {error}")
 
 
-def start_writer(folder: Path, kind: str) -> "subprocess.Popen[str]":
+def start_writer(folder: Path, kind: str) -> subprocess.Popen[str]:
     return subprocess.Popen(
         [sys.executable, "-m", "benchmarks.durability", "--write", kind, "--folder", str(folder)],
         cwd=Path(__file__).resolve().parents[1],

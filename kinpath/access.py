@@ -16,7 +16,7 @@ class Role(StrEnum):
     ADMIN = "admin"
     OWNER = "owner"
 
-    def includes(self, other: "Role") -> bool:
+    def includes(self, other: Role) -> bool:
         order = list(Role)
         return order.index(self) >= order.index(other)
 

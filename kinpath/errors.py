@@ -3,9 +3,6 @@
 import difflib
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import TypeVar
-
-_Member = TypeVar("_Member", bound=StrEnum)
 
 
 class KinpathError(Exception):
@@ -114,7 +111,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return message
 
 
-def member_named(kind: type[_Member], name: str, what: str) -> _Member:
+def member_named[Member: StrEnum](kind: type[Member], name: str, what: str) -> Member:
     """The member of `kind` that a user named, whatever the case, and with hyphens or underscores."""
     try:
         return kind(name.lower().replace("-", "_"))

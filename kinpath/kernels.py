@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def rows_of(mask: Mask) -> Ints:
@@ -26,9 +24,9 @@ def spread(starts: Ints, sizes: Ints) -> Ints:
     return found.astype(np.int32)
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` once per installation, to run without the GIL. No fastmath: NaN means missing."""
-    return cast("_Function", numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 @contextmanager

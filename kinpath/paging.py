@@ -3,21 +3,20 @@
 import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar, overload
+from typing import overload
 
 from kinpath.errors import BadInput
 from kinpath.settings import Settings
 
-_Item = TypeVar("_Item", covariant=True)
 _PREFIX = "after:"
 GONE = "The last item of the previous page is no longer in these results. Start again from the first page."
 
 
 @dataclass(frozen=True)
-class Page(Sequence[_Item], Generic[_Item]):
+class Page[Item](Sequence[Item]):
     """Part of a longer list. Pass `end_cursor` as `after` to get the next part."""
 
-    nodes: tuple[_Item, ...]
+    nodes: tuple[Item, ...]
     total_count: int
     has_next_page: bool
     last_id: str | None
@@ -27,13 +26,13 @@ class Page(Sequence[_Item], Generic[_Item]):
         return None if self.last_id is None else cursor_after(self.last_id)
 
     @overload
-    def __getitem__(self, index: int) -> _Item: ...
+    def __getitem__(self, index: int) -> Item: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[_Item]: ...
-    def __getitem__(self, index: int | slice) -> _Item | Sequence[_Item]:
+    def __getitem__(self, index: slice) -> Sequence[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
         return self.nodes[index]
 
-    def __iter__(self) -> Iterator[_Item]:
+    def __iter__(self) -> Iterator[Item]:
         return iter(self.nodes)
 
     def __len__(self) -> int:

@@ -69,7 +69,7 @@ class BoltServer:
                 with session(self.settings) as connection:
                     connection.run("RETURN 1").consume()
                 return
-            except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):
+            except neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError:
                 time.sleep(0.1)
         self.kill()
         raise RuntimeError(f"The Bolt server did not start:\n{log.read_text()}")

@@ -23,7 +23,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from operator import attrgetter
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any
 
 from kinpath.errors import BadInput, NotFound
 
@@ -54,10 +54,6 @@ COMMON_ARGUMENTS = {
 
 Described = str | tuple[object, str]
 """A description, or a type to use in place of the annotated one and a description."""
-
-_Resolver = TypeVar("_Resolver", bound=Callable[..., object])
-_Arguments = ParamSpec("_Arguments")
-_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -115,25 +111,33 @@ def expose_enum(kind: type[Enum], description: str, /, *, named: str = "", **mem
     ENUMS[kind] = Shape(named or kind.__name__, description, members)
 
 
-def field(parent: type, /, *, named: str = "", cost: int = 1, **arguments: str) -> Callable[[_Resolver], _Resolver]:
+def field[Given: Callable[..., object]](
+    parent: type, /, *, named: str = "", cost: int = 1, **arguments: str
+) -> Callable[[Given], Given]:
     """Add a field to the type that shows `parent`. The function's first parameter gets the instance."""
 
-    def add(function: _Resolver) -> _Resolver:
+    def add(function: Given) -> Given:
         RESOLVERS[parent].append(Resolver(function, named or function.__name__, cost, arguments))
         return function
 
     return add
 
 
-def query(*, named: str = "", cost: int = 1, **arguments: str) -> Callable[[_Resolver], _Resolver]:
+def query[Given: Callable[..., object]](
+    *, named: str = "", cost: int = 1, **arguments: str
+) -> Callable[[Given], Given]:
     return field(Query, named=named, cost=cost, **arguments)
 
 
-def mutation(*, named: str = "", cost: int = HEAVY, **arguments: str) -> Callable[[_Resolver], _Resolver]:
+def mutation[Given: Callable[..., object]](
+    *, named: str = "", cost: int = HEAVY, **arguments: str
+) -> Callable[[Given], Given]:
     return field(Mutation, named=named, cost=cost, **arguments)
 
 
-def or_none(find: Callable[_Arguments, _Found], *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Found | None:
+def or_none[**Arguments, Found](
+    find: Callable[Arguments, Found], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Found | None:
     """What `find` finds, for a field that is null when there is no such thing."""
     try:
         return find(*args, **kwargs)

@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
 
 from starlette.requests import Request
 
@@ -22,8 +21,6 @@ SIGNED_IN_OWNER = Principal(OWNER.name, Role.ADMIN)
 WRITE_AHEAD_SECONDS = 0.25
 _KILOBYTE = 1024
 
-_Result = TypeVar("_Result")
-
 
 class Lane:
     """Some threads, with a bounded queue in front of them."""
@@ -32,7 +29,7 @@ class Lane:
         self._threads = ThreadPoolExecutor(settings.server_threads, f"kinpath-{name}")
         self._places = settings.server_threads + settings.max_waiting_requests
 
-    async def run(self, work: Callable[[], _Result]) -> _Result:
+    async def run[Result](self, work: Callable[[], Result]) -> Result:
         if not self._places:
             message = f"More requests are waiting than {variable('max_waiting_requests')} allows. Try again shortly."
             raise Refusal(503, "BUSY", message, retry_after="1")

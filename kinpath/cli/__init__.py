@@ -3,7 +3,6 @@
 import argparse
 import atexit
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -37,8 +36,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Most of a short command's objects are its libraries', which live to the end. Scanning them is a tenth of its time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a pipe in a code page that lacks most letters
     # Read apart from the rest, so that it can stand before or after any command.
     shared = argparse.ArgumentParser("kinpath", add_help=False, allow_abbrev=False)
     shared.add_argument("--workspace", metavar="DIR")

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
 from kinpath.cli.terminal import note
 from kinpath.errors import NotFound
 from kinpath.settings import Settings, workspace_folder
-
-if TYPE_CHECKING:
-    from kinpath.workspace import Workspace
+lazy from kinpath.kernels import on_first_compile
+lazy from kinpath.workspace import Workspace
+lazy from kinpath.workspace.opening import open
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure how good the answers are.")
@@ -26,8 +27,6 @@ CollectionName = Annotated[str, typer.Argument(metavar="COLLECTION", help="The c
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print(f"kinpath {version('kinpath')}")
         raise typer.Exit
 
@@ -46,11 +45,8 @@ def _root(
 
 
 @contextmanager
-def opened(*, create: bool = False, keep: bool = True) -> Iterator["Workspace"]:
+def opened(*, create: bool = False, keep: bool = True) -> Iterator[Workspace]:
     """The chosen workspace. One that is new is made only to `create`, and is in a temporary folder unless to `keep`."""
-    from kinpath.kernels import on_first_compile
-    from kinpath.workspace.opening import open
-
     folder, settings = workspace_folder(), Settings.from_environment()
     if not (create or settings.neo4j_uri or folder.exists()):
         raise NotFound(

@@ -1,21 +1,19 @@
 """What the commands that make a change share: their options, and how the change is shown."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.terminal import say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.curation.impact import Impact
-    from kinpath.curation.outcome import Change
+lazy from kinpath.curation.impact import Impact
+lazy from kinpath.curation.outcome import Change
 
 Preview = Annotated[bool, typer.Option("--preview", "--dry-run", help="Show the effect, and store nothing.")]
 Comment = Annotated[str, typer.Option("--comment", "-m", help="Why, for the history.")]
 MOST_ITEMS_SHOWN = 12
 
 
-def show_change(change: "Change", *, preview: bool, as_json: bool) -> None:
+def show_change(change: Change, *, preview: bool, as_json: bool) -> None:
     impact, difference = change.impact if preview else None, change.difference
     if as_json:
         shown = {"revision": change.revision, "kind": change.kind, "summary": change.summary}
@@ -33,7 +31,7 @@ def show_change(change: "Change", *, preview: bool, as_json: bool) -> None:
         show_impact(impact)
 
 
-def show_impact(impact: "Impact") -> None:
+def show_impact(impact: Impact) -> None:
     say(f"\nConcepts affected: {impact.concept_count:,}. Records affected: {impact.record_count:,}.")
     for shift in impact.shifts:
         say(f"\nTop matches of {shift.title} ({shift.collection}/{shift.id}):")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +12,10 @@ from kinpath.cli.changes import Comment, Preview
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput
 from kinpath.settings import Settings
-
-if TYPE_CHECKING:
-    from kinpath.taxonomies.quality.findings import QualityReport
+lazy from kinpath.loaders.schemes import read_scheme_file
+lazy from kinpath.taxonomies.quality import findings_of, selected, severity_named
+lazy from kinpath.taxonomies.quality.findings import QualityReport
+lazy from kinpath.taxonomies.scheme import Scheme
 
 Checks = Annotated[list[str] | None, typer.Option("--check", metavar="NAME", help="Only this check, such as cycle.")]
 
@@ -34,8 +35,6 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Find what is wrong with a scheme, and propose repairs. Nothing is changed."""
-    from kinpath.taxonomies.quality import severity_named
-
     failing = None if fail_on.lower() == "never" else severity_named(fail_on)
     is_file = target is not None and ("/" in target or Path(target).is_file())
     if target and is_file:
@@ -63,13 +62,8 @@ def check(
         raise typer.Exit(1)
 
 
-def _check_file(path: Path, checks: Sequence[str] | None) -> "QualityReport":
+def _check_file(path: Path, checks: Sequence[str] | None) -> QualityReport:
     """This needs no workspace, and leaves none behind."""
-    from kinpath.loaders.schemes import read_scheme_file
-    from kinpath.taxonomies.quality import findings_of, selected
-    from kinpath.taxonomies.quality.findings import QualityReport
-    from kinpath.taxonomies.scheme import Scheme
-
     contents = read_scheme_file(path, Settings.from_environment()).contents
     found = [finding for content in contents for finding in findings_of(Scheme(content.rows()))]
     return QualityReport.of(selected(found, checks), first=None, after=None)

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from kinpath.errors import BadInput, unknown
 from kinpath.words import NO, YES
-
-if TYPE_CHECKING:
-    from kinpath.queries.filters import Filter
-    from kinpath.taxonomies.model import Costs
+lazy from kinpath.queries.filters import Filter
+lazy from kinpath.taxonomies.model import DEFAULT_COSTS, Costs
 
 Where = Annotated[
     list[str] | None,
@@ -55,9 +53,7 @@ def weights_from(given: Sequence[str] | None) -> dict[str, float] | None:
     return {name: number(text, f"The weight of {name!r}") for name, text in pairs(given, "--weight").items()} or None
 
 
-def costs_from(given: Sequence[str] | None) -> "Costs | None":
-    from kinpath.taxonomies.model import DEFAULT_COSTS, Costs
-
+def costs_from(given: Sequence[str] | None) -> Costs | None:
     defaults = DEFAULT_COSTS.given()
     costs: dict[str, Any] = {}
     for name, text in pairs(given, "--cost").items():
@@ -69,9 +65,7 @@ def costs_from(given: Sequence[str] | None) -> "Costs | None":
     return Costs(**costs) if costs else None
 
 
-def filters_from(given: Sequence[str] | None) -> "list[Filter]":
-    from kinpath.queries.filters import Filter
-
+def filters_from(given: Sequence[str] | None) -> list[Filter]:
     filters = []
     for text in given or ():
         if not (found := _CONDITION.fullmatch(text)):

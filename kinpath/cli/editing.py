@@ -1,7 +1,7 @@
 """`kinpath edit`, for the everyday edits to a scheme, and `kinpath terms`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -9,9 +9,10 @@ from kinpath.cli.app import AsJson, First, app, opened
 from kinpath.cli.changes import Comment, Preview, show_change
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput, NotFound
-
-if TYPE_CHECKING:
-    from kinpath.workspace import Workspace
+lazy from kinpath.curation import edits
+lazy from kinpath.taxonomies import starters
+lazy from kinpath.taxonomies.model import LabelKind
+lazy from kinpath.workspace import Workspace
 
 edit = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Edit a scheme. Add --preview to see the effect.")
 app.add_typer(edit, name="edit")
@@ -24,7 +25,7 @@ Language = Annotated[str | None, typer.Option(help="A language tag. By default, 
 _NAMING_A_CONCEPT = ("concept", "to", "from_parent", "other", "into", "replacement")
 
 
-def _id_of(workspace: "Workspace", scheme: str, name: str) -> str:
+def _id_of(workspace: Workspace, scheme: str, name: str) -> str:
     """An id, or the preferred label of just one concept: a thesaurus's ids are URIs, which nobody wants to type."""
     try:
         return workspace.concept(scheme, name, follow=False).id
@@ -38,17 +39,13 @@ def _id_of(workspace: "Workspace", scheme: str, name: str) -> str:
         return ids[0]
 
 
-def _make(scheme: str, kind: str, values: list[Any], preview: bool, comment: str, as_json: bool) -> None:
-    """`kind` names a class of `kinpath.curation.edits`, which is too slow to import for `--help`."""
-    from kinpath.curation import edits
-
-    given = getattr(edits, kind)(*values)
+def _make(scheme: str, given: edits.Edit, preview: bool, comment: str, as_json: bool) -> None:
     with opened() as workspace:
         if isinstance(given, edits.CreateConcept):
             given = replace(given, parents=tuple(_id_of(workspace, scheme, name) for name in given.parents))
         else:
             names = {part: name for part in _NAMING_A_CONCEPT if (name := getattr(given, part, None))}
-            given = replace(given, **{part: _id_of(workspace, scheme, name) for part, name in names.items()})
+            given = replace(cast(Any, given), **{part: _id_of(workspace, scheme, name) for part, name in names.items()})
         change = workspace.edit_scheme(scheme, [given], preview=preview, comment=comment)
         show_change(change, preview=preview, as_json=as_json)
 
@@ -65,7 +62,7 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a concept."""
-    _make(scheme, "CreateConcept", [concept, label, tuple(under or ()), notation], preview, comment, as_json)
+    _make(scheme, edits.CreateConcept(concept, label, tuple(under or ()), notation), preview, comment, as_json)
 
 
 @edit.command()
@@ -80,7 +77,7 @@ def label(
     as_json: AsJson = False,
 ) -> None:
     """Rename a concept, or give it another label. The old name still resolves."""
-    _make(scheme, "SetLabel", [concept, text, language, kind], preview, comment, as_json)
+    _make(scheme, edits.SetLabel(concept, text, language, cast(LabelKind, kind)), preview, comment, as_json)
 
 
 @edit.command()
@@ -97,7 +94,7 @@ def move(
     """Move a concept and its branch."""
     if top == (to is not None):
         raise typer.BadParameter("Give either --to PARENT or --top.")
-    _make(scheme, "Move", [concept, to, from_parent], preview, comment, as_json)
+    _make(scheme, edits.Move(concept, to, from_parent), preview, comment, as_json)
 
 
 @edit.command()
@@ -111,7 +108,7 @@ def relate(
     as_json: AsJson = False,
 ) -> None:
     """Link two concepts as related."""
-    _make(scheme, "Relate", [concept, other, cost], preview, comment, as_json)
+    _make(scheme, edits.Relate(concept, other, cost), preview, comment, as_json)
 
 
 @edit.command()
@@ -124,7 +121,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Merge a concept into another, with its records and links."""
-    _make(scheme, "Merge", [concept, into], preview, comment, as_json)
+    _make(scheme, edits.Merge(concept, into), preview, comment, as_json)
 
 
 @edit.command()
@@ -137,7 +134,7 @@ def deprecate(
     as_json: AsJson = False,
 ) -> None:
     """Take a concept out of use."""
-    _make(scheme, "Deprecate", [concept, replacement], preview, comment, as_json)
+    _make(scheme, edits.Deprecate(concept, replacement), preview, comment, as_json)
 
 
 @edit.command()
@@ -150,7 +147,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Delete a concept. Its children move up."""
-    _make(scheme, "DeleteConcept", [concept, force], preview, comment, as_json)
+    _make(scheme, edits.DeleteConcept(concept, force), preview, comment, as_json)
 
 
 @edit.command()
@@ -163,7 +160,7 @@ def map_term(
     as_json: AsJson = False,
 ) -> None:
     """Make an unmatched term name a concept, now and in every later import."""
-    _make(scheme, "MapTerm", [term, concept], preview, comment, as_json)
+    _make(scheme, edits.MapTerm(term, concept), preview, comment, as_json)
 
 
 @app.command()
@@ -173,15 +170,15 @@ def starter(
     as_json: AsJson = False,
 ) -> None:
     """Add a ready-made scheme, such as sector or occupation."""
-    from kinpath.taxonomies.starters import starter, starters
-
     if which is None and as_json:
-        show_json(starters())
+        show_json(starters.starters())
     elif which is None:
-        show_table(["starter", "concepts", "title"], [(it.id, it.concept_count, it.title) for it in starters()])
+        show_table(
+            ["starter", "concepts", "title"], [(it.id, it.concept_count, it.title) for it in starters.starters()]
+        )
         note("To add one: kinpath starter STARTER")
     else:
-        description = starter(which).definition.description
+        description = starters.starter(which).definition.description
         with opened(create=True) as workspace:
             change = workspace.add_starter(which, name=name)
             if as_json:

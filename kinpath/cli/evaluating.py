@@ -1,7 +1,7 @@
 """`kinpath evaluate`: measuring, comparing and learning rankings, and user studies."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,6 +10,7 @@ from kinpath.cli.evaluation_options import (
     RANKING_HELP,
     Depth,
     Described,
+    GivenTruth,
     Html,
     Measures,
     Merges,
@@ -23,16 +24,16 @@ from kinpath.cli.evaluation_options import (
 from kinpath.cli.terminal import note, progress_bar
 from kinpath.errors import BadInput
 from kinpath.settings import Settings
-
-if TYPE_CHECKING:
-    from kinpath.evaluation.reports import Result
-    from kinpath.evaluation.requests import Truth
+lazy from kinpath.evaluation.measures import USUAL
+lazy from kinpath.evaluation.reports import Result
+lazy from kinpath.evaluation.sheets import read_participants, read_ratings
+lazy from kinpath.evaluation.studies import analyse_study
 
 
 @evaluate.command("ranking")
 @with_truth
 def measure_ranking(
-    truth: "Truth",
+    truth: GivenTruth,
     collection: CollectionName,
     ranking: Described = "default",
     measure: Measures = None,
@@ -42,8 +43,6 @@ def measure_ranking(
     as_json: AsJson = False,
 ) -> None:
     """Measure a ranking against the stored judgements, or against a held-out column."""
-    from kinpath.evaluation.measures import USUAL
-
     ranked, measures = ranking_from(ranking), measure or USUAL
     with opened() as workspace, progress_bar() as progress:
         found = workspace.evaluate(collection, ranked, truth=truth, measures=measures, depth=depth, progress=progress)
@@ -53,7 +52,7 @@ def measure_ranking(
 @evaluate.command()
 @with_truth
 def compare(
-    truth: "Truth",
+    truth: GivenTruth,
     collection: CollectionName,
     before: Annotated[str, typer.Argument(help=RANKING_HELP)] = "default",
     after: Annotated[str | None, typer.Argument(help="The ranking to try. By default, the first again.")] = None,
@@ -66,8 +65,6 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Did my change help? Compare two rankings, or one before and after an edit that is only previewed."""
-    from kinpath.evaluation.measures import USUAL
-
     if not (after or move or merge):
         raise BadInput("Give two rankings to compare, such as: default rarity=yes. Or give --move or --merge.")
     two = ranking_from(before), edited(ranking_from(after or before), scheme, move, merge)
@@ -81,7 +78,7 @@ def compare(
 @evaluate.command()
 @with_truth
 def learn(
-    truth: "Truth",
+    truth: GivenTruth,
     collection: CollectionName,
     start: Described = "default",
     field: Annotated[list[str] | None, typer.Option(help="Weigh this field. Repeat for more.")] = None,
@@ -127,8 +124,6 @@ def closeness(
     as_json: AsJson = False,
 ) -> None:
     """Correlate closeness with people's ratings of pairs of concepts."""
-    from kinpath.evaluation.sheets import read_ratings
-
     pairs, first = read_ratings(ratings, Settings.from_environment()), ranking_from(ranking)
     found: Result
     with opened() as workspace, progress_bar() as progress:
@@ -153,9 +148,6 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Learning gain in a user study, with its test, effect size, power and sample size. Needs no workspace."""
-    from kinpath.evaluation.sheets import read_participants
-    from kinpath.evaluation.studies import analyse_study
-
     settings = Settings.from_environment()
     people = read_participants(table, settings, participant=participant, group=group, before=before, after=after)
     show(analyse_study(people, control=control, maximum=maximum), as_json=as_json, html=html)

@@ -5,18 +5,22 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy import pydantic
 
 from kinpath.cli.conditions import costs_from, pairs, weights_from
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput, unknown
 from kinpath.settings import Settings
-
-if TYPE_CHECKING:
-    from kinpath.evaluation.reports import Result
-    from kinpath.evaluation.requests import Ranking, Truth
+lazy from kinpath.curation.edits import Edit, Merge, Move
+lazy from kinpath.evaluation.reports import Result, report_page, sections
+lazy from kinpath.evaluation.requests import Ranking, Truth
+lazy from kinpath.loaders import files
+lazy from kinpath.loaders.files import atomic_write
+lazy from kinpath.queries.similarity.options import Options, Tuning
+lazy from kinpath.queries.timelines.options import TimelineOptions
 
 RANKING_HELP = (
     "A profile's name, 'default', or settings between commas, such as 'curated,rarity=yes', "
@@ -38,13 +42,7 @@ Merges = Annotated[
 ]
 
 
-def ranking_from(text: str) -> "Ranking":
-    import pydantic
-
-    from kinpath.evaluation.requests import Ranking
-    from kinpath.queries.similarity.options import Options, Tuning
-    from kinpath.queries.timelines.options import TimelineOptions
-
+def ranking_from(text: str) -> Ranking:
     own: dict[str, Any] = {"name": text}
     options: dict[str, Any] = {}
     timeline: dict[str, Any] = {}
@@ -81,14 +79,15 @@ def ranking_from(text: str) -> "Ranking":
     return Ranking(options=read, **own)
 
 
-def edited(ranking: "Ranking", scheme: str | None, moves: list[str] | None, merges: list[str] | None) -> "Ranking":
-    from kinpath.curation.edits import Edit, Merge, Move
-
+def edited(ranking: Ranking, scheme: str | None, moves: list[str] | None, merges: list[str] | None) -> Ranking:
     edits: list[Edit] = [Move(concept, to or None) for concept, to in pairs(moves, "--move").items()]
     edits += [Merge(*each) for each in pairs(merges, "--merge").items()]
     return (
         dataclasses.replace(ranking, name=f"{ranking.name}, edited", scheme=scheme, edits=edits) if edits else ranking
     )
+
+
+type GivenTruth = Truth  # Signatures are read for `--help`, and only an alias leaves the engine unloaded.
 
 
 def _truth(
@@ -110,10 +109,8 @@ def _truth(
     ] = None,
     sample: Annotated[int, typer.Option(help="The most queries.")] = 1_000,
     seed: Annotated[int, typer.Option(help="Decides which queries are drawn.")] = 0,
-) -> "Truth":
+) -> GivenTruth:
     given: dict[str, Any] = locals() | {"leave_out": leave_out or ()}
-    from kinpath.evaluation.requests import Truth
-
     return Truth(**given)
 
 
@@ -134,23 +131,17 @@ def with_truth(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_text(path: Path) -> str:
-    from kinpath.loaders import files
-
     return files.read_text(path, Settings.from_environment())
 
 
 def write_text(path: Path, text: str) -> None:
-    from kinpath.loaders.files import atomic_write
-
     with atomic_write(path) as file:
         file.write(text.encode())
     note(f"Wrote {path}.")
 
 
-def show(result: "Result", *, as_json: bool, html: Path | None, per_query: bool = False, plain: object = None) -> None:
+def show(result: Result, *, as_json: bool, html: Path | None, per_query: bool = False, plain: object = None) -> None:
     """`plain` stands for the result in JSON, if it is given."""
-    from kinpath.evaluation.reports import report_page, sections
-
     if as_json:
         show_json(result if plain is None else plain)
     else:

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.app import AsJson, First, app, opened
 from kinpath.cli.terminal import note, say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.queries.exploration.values import Node
+lazy from kinpath.queries.exploration.values import Node
 
 graph = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(graph, name="graph", help="Explore the graph as nodes and links.")
@@ -22,7 +20,7 @@ Relations = Annotated[
 Within = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these schemes and collections.")]
 
 
-def _show_nodes(nodes: "Sequence[Node]") -> None:
+def _show_nodes(nodes: Sequence[Node]) -> None:
     show_table(["id", "label"], [(node.id, node.label) for node in nodes])
 
 

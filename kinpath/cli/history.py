@@ -1,15 +1,14 @@
 """`kinpath history` and `kinpath undo`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.app import AsJson, First, app, opened
 from kinpath.cli.changes import Comment, Preview, show_change
 from kinpath.cli.terminal import note, say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.curation.history import HistoryEntry
+lazy from kinpath.curation.history import HistoryEntry
+lazy from kinpath.paging import cursor_after
 
 
 @app.command()
@@ -25,8 +24,6 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """List changes, newest first."""
-    from kinpath.paging import cursor_after
-
     with opened() as workspace:
         after = None if before is None else cursor_after(str(before))
         entries = (
@@ -63,6 +60,6 @@ def undo(
         show_change(change, preview=preview, as_json=as_json)
 
 
-def _entry_as_json(entry: "HistoryEntry", diff: bool) -> dict[str, object]:
+def _entry_as_json(entry: HistoryEntry, diff: bool) -> dict[str, object]:
     shown = {name: value for name, value in vars(entry).items() if not name.startswith("_")}
     return shown | ({"difference": entry.difference} if diff else {})

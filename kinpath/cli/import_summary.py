@@ -2,20 +2,17 @@
 
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from kinpath.cli.changes import show_impact
 from kinpath.cli.terminal import note, say, show_table
-
-if TYPE_CHECKING:
-    from kinpath.curation.importing.reports import CollectionReport, ImportReport
-    from kinpath.curation.scheme_import import SchemeReport
+lazy from kinpath.curation.importing.reports import CollectionReport, ImportReport
+lazy from kinpath.curation.scheme_import import SchemeReport
 
 SHOWN = 10
 """Of each list. `--json` gives more."""
 
 
-def show_import(report: "ImportReport") -> None:
+def show_import(report: ImportReport) -> None:
     for text in report.notes:
         note(text)
     for scheme in report.schemes:
@@ -54,7 +51,7 @@ def _show_missing(what: str, count: int, ids: Sequence[str], deleted: int) -> No
     _show_list(f"{what} that the file no longer has, {fate}", count, ids, inline=True)
 
 
-def _show_scheme(it: "SchemeReport") -> None:
+def _show_scheme(it: SchemeReport) -> None:
     say(f"Scheme {it.scheme}: concepts {_counts(added=it.added, changed=it.changed, unchanged=it.unchanged)}.")
     _show_missing("Concepts", len(it.missing), it.missing, it.deleted)
     if it.edits_kept:
@@ -63,7 +60,7 @@ def _show_scheme(it: "SchemeReport") -> None:
     say()
 
 
-def _show_collection(it: "CollectionReport") -> None:
+def _show_collection(it: CollectionReport) -> None:
     counts = _counts(added=it.added, updated=it.updated, unchanged=it.unchanged)
     access = "public" if it.public else "private"
     say(f"Collection {it.collection} ({access}; ids from {it.id_column}): records {counts}.")

@@ -7,6 +7,7 @@ import typer
 from kinpath.cli.app import AsJson, CollectionName, evaluate, opened
 from kinpath.cli.evaluation_options import RANKING_HELP, Html, JudgeName, ranking_from, show
 from kinpath.cli.terminal import say, show_json, show_table
+lazy from kinpath.evaluation.judgements import Grade
 
 
 @evaluate.command()
@@ -45,8 +46,6 @@ def give_grade(
     judge: JudgeName = None,
 ) -> None:
     """Store one judgement, or withdraw it."""
-    from kinpath.evaluation.judgements import Grade
-
     with opened() as workspace:
         workspace.judge(collection, [Grade(query, record, grade, search)], judge=judge)
     say("Withdrawn." if grade is None else "Stored.")

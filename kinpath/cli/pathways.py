@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,10 +11,11 @@ from kinpath.cli.conditions import number, pairs
 from kinpath.cli.plans import amount, show_handout, show_next_steps, show_pathways, show_trade_off
 from kinpath.cli.terminal import note, progress_bar, say, show_json, show_table
 from kinpath.errors import BadInput
-
-if TYPE_CHECKING:
-    from kinpath.queries.pathways.brief import ActionLimit
-    from kinpath.queries.pathways.results import Pathway
+lazy from kinpath.loaders.files import atomic_write
+lazy from kinpath.queries.pathways.brief import ActionLimit, Order, Swap
+lazy from kinpath.queries.pathways.distances import Distance
+lazy from kinpath.queries.pathways.results import Pathway
+lazy from kinpath.queries.pathways.solver import Owner
 
 _LIMIT = re.compile(r"(?:(beneficiary|client|adviser|provider):)?\s*(each )?(.+?)\s*(<=|>=)(.+)", re.IGNORECASE)
 
@@ -66,8 +67,6 @@ def recommend(
     as_json: AsJson = False,
 ) -> None:
     """Recommend pathways for a client, and say why."""
-    from kinpath.queries.pathways.brief import Order, Swap
-
     client: dict[str, Any] = {"to": id, "diagnosis": pairs(like, "--like") or None, "relevance": relevance}
     client |= {"done": done or ([] if afresh else None), "outcomes": outcome or (), "good_only": good_only}
     brief = dict(client)
@@ -84,7 +83,7 @@ def recommend(
         raise BadInput("--next takes no constraints. For one step that keeps them, use --max-steps 1.")
     with opened() as workspace:
 
-        def numbered(place: int) -> "Pathway":
+        def numbered(place: int) -> Pathway:
             found = workspace.recommend_pathways(collection, first=place, **brief)
             if len(found) < place:
                 raise BadInput(f"There is no pathway {place}: the last is {len(found)}.")
@@ -111,10 +110,7 @@ def _two(text: str) -> tuple[str, str]:
     return earlier, later
 
 
-def _limit(text: str) -> "ActionLimit":
-    from kinpath.queries.pathways.brief import ActionLimit
-    from kinpath.queries.pathways.solver import Owner
-
+def _limit(text: str) -> ActionLimit:
     if not (found := _LIMIT.fullmatch(text.strip())):
         raise BadInput(f"Cannot read the limit {text!r}. Write it as 'beneficiary:price<=300'.")
     owner, each, attribute, sign, amount = found.groups()
@@ -164,9 +160,6 @@ def evaluate_pathways(
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate recommended pathways against real ones, and against the usual baselines."""
-    from kinpath.loaders.files import atomic_write
-    from kinpath.queries.pathways.distances import Distance
-
     if plot and plot.suffix.lower() != ".svg":
         raise BadInput(f"The plot is SVG, so name it {plot.stem}.svg.")
     with opened() as workspace, progress_bar() as progress:

@@ -1,16 +1,11 @@
 """Recommended pathways as text: in full for the adviser, and as a page for the client."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from kinpath.cli.terminal import note, say, show_table
-
-if TYPE_CHECKING:
-    from kinpath.queries.pathways.results import Bound, NextStep, Pathway, PathwayStep, TradeOff
+lazy from kinpath.queries.pathways.results import Bound, NextStep, Pathway, PathwayStep, TradeOff
 
 _PAGE_WIDTH = 78
 

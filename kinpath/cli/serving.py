@@ -12,6 +12,11 @@ from kinpath.cli.app import app, opened
 from kinpath.cli.terminal import note, progress_bar, say, show_json
 from kinpath.errors import BadInput
 from kinpath.settings import Settings, variable, workspace_folder
+lazy from kinpath.api import server
+lazy from kinpath.api.dashboard import HOW_TO_BUILD, has_dashboard
+lazy from kinpath.api.operations import Rejected, prepare
+lazy from kinpath.demo.loading import load_demo
+lazy from kinpath.workspace.warming import compile_kernels
 
 DEMO_FOLDER = "kinpath-demo"
 
@@ -50,9 +55,6 @@ def demo(
     serving: Annotated[bool, typer.Option("--serve/--no-serve", help="Whether to serve it once loaded.")] = True,
 ) -> None:
     """Load invented data into ./kinpath-demo, and serve it."""
-    from kinpath.demo.loading import load_demo
-    from kinpath.workspace.warming import compile_kernels
-
     # Invented data goes into the user's own workspace or Neo4j only if they name a workspace for it.
     if not os.environ.get(variable("workspace")):
         os.environ[variable("workspace")] = DEMO_FOLDER
@@ -68,9 +70,6 @@ def demo(
 
 
 def _serve(**options: Any) -> None:
-    from kinpath.api import server
-    from kinpath.api.dashboard import HOW_TO_BUILD, has_dashboard
-
     settings = Settings.from_environment()
     with ExitStack() as starting:
 
@@ -90,8 +89,6 @@ def _serve(**options: Any) -> None:
 @app.command("compile")
 def compile_ahead() -> None:
     """Compile the fast loops for this machine now, so that no later command waits for that."""
-    from kinpath.workspace.warming import compile_kernels
-
     with progress_bar() as progress:
         compile_kernels(progress)
 
@@ -102,11 +99,9 @@ def query(
     variables: Annotated[str, typer.Option(metavar="JSON", help="The values of its variables.")] = "{}",
 ) -> None:
     """Run GraphQL as the owner, with no server, and print the JSON answer."""
-    from kinpath.api.operations import Rejected, prepare
-
     try:
         values = dict(json.loads(variables))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise BadInput(f"--variables takes a JSON object, not {variables!r}.") from None
     with opened() as workspace:
         try:

@@ -1,16 +1,18 @@
 """`kinpath similar`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.app import AsJson, CollectionName, First, app, opened
 from kinpath.cli.conditions import CostOptions, Weights, Where, costs_from, filters_from, pairs, weights_from
 from kinpath.cli.terminal import note, say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.queries.similarity.matches import Match
+lazy from kinpath.paging import cursor_after
+lazy from kinpath.queries.filters import Filter
+lazy from kinpath.queries.similarity.matches import Match
+lazy from kinpath.queries.similarity.options import Missing, Options, choice
+lazy from kinpath.taxonomies.closeness import Measure
 
 
 @app.command()
@@ -36,11 +38,6 @@ def similar(
     as_json: AsJson = False,
 ) -> None:
     """Find the records most like one, and show why."""
-    from kinpath.paging import cursor_after
-    from kinpath.queries.filters import Filter
-    from kinpath.queries.similarity.options import Missing, Options, choice
-    from kinpath.taxonomies.closeness import Measure
-
     options = Options(
         weights=weights_from(weight),
         missing=choice(Missing, missing, "rule for missing values"),
@@ -70,7 +67,7 @@ def similar(
         show_matches(matches, why=why, as_json=as_json)
 
 
-def show_matches(matches: "Sequence[Match]", *, why: bool, as_json: bool) -> None:
+def show_matches(matches: Sequence[Match], *, why: bool, as_json: bool) -> None:
     if as_json:
         show_json([match_as_json(match, why) for match in matches])
     elif not matches:
@@ -87,11 +84,11 @@ def show_matches(matches: "Sequence[Match]", *, why: bool, as_json: bool) -> Non
         show_table(headings, rows)
 
 
-def _title(match: "Match") -> str:
+def _title(match: Match) -> str:
     return match.record.title + (f" (and {match.duplicate_count} like it)" if match.duplicate_count else "")
 
 
-def match_as_json(match: "Match", why: bool) -> dict[str, object]:
+def match_as_json(match: Match, why: bool) -> dict[str, object]:
     fields = [
         {"field": score.field, "similarity": score.similarity, "contribution": score.contribution}
         | ({"reason": score.reason} if why else {})

@@ -8,6 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+lazy from rich import progress as bars
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
+
 from kinpath.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -28,10 +33,6 @@ def note(text: str) -> None:
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Numbers are set to the right, fractions to three places, and None as a dash."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     rows = list(rows)
     table = Table(box=None, pad_edge=False, header_style="bold")
     for place, heading in enumerate(headings):
@@ -70,9 +71,6 @@ def _plain(value: Any) -> object:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar for the current stage on a terminal; elsewhere, a line as each stage begins."""
-    from rich import progress as bars
-    from rich.console import Console
-
     console = Console(stderr=True)
     columns = (bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.BarColumn())
     current: dict[str, bars.TaskID] = {}

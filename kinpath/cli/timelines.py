@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy import numpy as np
 
 from kinpath.cli.app import AsJson, CollectionName, First, app, opened
 from kinpath.cli.conditions import Weights, Where, filters_from, number, pairs, weights_from
 from kinpath.cli.similarity import match_as_json
 from kinpath.cli.terminal import note, say, show_json, show_table
 from kinpath.errors import BadInput
-
-if TYPE_CHECKING:
-    from kinpath.queries.similarity.matches import Match
-    from kinpath.queries.timelines.futures import Goal, WhatNext
-    from kinpath.queries.timelines.values import Episode, State
-    from kinpath.workspace.timelines import Comparing, Searching
+lazy from kinpath.loaders.files import atomic_write
+lazy from kinpath.queries.similarity.matches import Match
+lazy from kinpath.queries.timelines.futures import Goal, WhatNext
+lazy from kinpath.queries.timelines.values import Episode, State
+lazy from kinpath.workspace.timelines import Comparing, Searching
 
 Many = list[str] | None
 Categories = Annotated[Many, typer.Option("--category", "-c", help="Count only these categories of episode.")]
@@ -99,10 +99,6 @@ def typical(
     as_json: AsJson = False,
 ) -> None:
     """Group timelines into clusters, and show a real one from each."""
-    import numpy as np
-
-    from kinpath.loaders.files import atomic_write
-
     how: Comparing = {"where": filters_from(where), "categories": categories or None, "depth": depth}
     how |= {"metric": metric, "duration_weight": duration_weight}
     with opened() as workspace:
@@ -126,23 +122,23 @@ def _typed(text: str) -> dict[str, str]:
     return dict(zip(_PARTS, state.split(":", 2), strict=False)) | {"start": start, "end": end}
 
 
-def _line(episodes: "Sequence[Episode]") -> str:
+def _line(episodes: Sequence[Episode]) -> str:
     return " > ".join(episode.label for episode in episodes)
 
 
-def _dated(episode: "Episode | None") -> str:
+def _dated(episode: Episode | None) -> str:
     if episode is None or episode.start is None:
         return episode.label if episode else ""
     return f"{episode.label}, {episode.start} to {episode.end or 'now'}"
 
 
-def _note_unknown(states: "Sequence[State]") -> None:
+def _note_unknown(states: Sequence[State]) -> None:
     parts = (it for state in states for it in (state.category, state.primary, state.secondary))
     for term in dict.fromkeys(it.label for it in parts if it and it.concept is None and it.label != "gap"):
         note(f"{term!r} names no concept, so it matches only the same spelling.")
 
 
-def _show_people(matches: "Sequence[Match]", why: bool) -> None:
+def _show_people(matches: Sequence[Match], why: bool) -> None:
     if not matches:
         note("No match: no other timeline has an episode to compare with yours, within the conditions given.")
         return
@@ -157,7 +153,7 @@ def _show_people(matches: "Sequence[Match]", why: bool) -> None:
         say()
 
 
-def _show_next(found: "WhatNext") -> None:
+def _show_next(found: WhatNext) -> None:
     if found.current is None:
         note("You have no episode that counts, so there is nothing to go on from.")
         return
@@ -170,7 +166,7 @@ def _show_next(found: "WhatNext") -> None:
     show_table(["next", "people", "share", "typical wait (days)"], rows)
 
 
-def _show_goal(goal: "Goal", why: bool, as_json: bool) -> None:
+def _show_goal(goal: Goal, why: bool, as_json: bool) -> None:
     if as_json:
         show_json(vars(goal) | {"matches": [match_as_json(match, why) for match in goal.matches]})
         return

@@ -1,16 +1,15 @@
 """`kinpath topics`, `keywords`, `suggest`, `resources` and `see-also`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.app import AsJson, CollectionName, First, app, opened
 from kinpath.cli.conditions import Weights, Where, filters_from, weights_from
 from kinpath.cli.terminal import note, say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.queries.topics.results import DocumentHit
+lazy from kinpath.paging import cursor_after
+lazy from kinpath.queries.topics.results import DocumentHit
 
 Order = Annotated[str | None, typer.Option(help="relevance (the default) or desirability.")]
 Ranking = Annotated[str | None, typer.Option(help="How keywords are chosen: learned (the default) or tfidf.")]
@@ -31,8 +30,6 @@ def topics(
     as_json: AsJson = False,
 ) -> None:
     """Search a collection's text, and drill down through its keywords."""
-    from kinpath.paging import cursor_after
-
     with opened() as workspace:
         page = workspace.topics(
             collection,
@@ -140,7 +137,7 @@ def _report(found: object, as_json: bool, headings: list[str], rows: Sequence[Se
         show_table(headings, rows)
 
 
-def _as_json(hit: "DocumentHit") -> dict[str, object]:
+def _as_json(hit: DocumentHit) -> dict[str, object]:
     return {
         "id": hit.id,
         "title": hit.record.title,
@@ -150,7 +147,7 @@ def _as_json(hit: "DocumentHit") -> dict[str, object]:
     }
 
 
-def _show(hits: "Sequence[DocumentHit]", total: int) -> None:
+def _show(hits: Sequence[DocumentHit], total: int) -> None:
     for hit in hits:
         parts = hit.desirability
         openness, access = ("?" if part is None else f"{part:.2f}" for part in (parts.openness, parts.access))

@@ -1,7 +1,7 @@
 """`kinpath evaluate`: measuring, importing and exporting TREC's files."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,6 +9,7 @@ from kinpath.cli.app import AsJson, CollectionName, evaluate, opened
 from kinpath.cli.evaluation_options import (
     Depth,
     Described,
+    GivenTruth,
     Html,
     JudgeName,
     Measures,
@@ -20,9 +21,9 @@ from kinpath.cli.evaluation_options import (
     write_text,
 )
 from kinpath.cli.terminal import progress_bar, say, show_json
-
-if TYPE_CHECKING:
-    from kinpath.evaluation.requests import Truth
+lazy from kinpath.evaluation.measures import EVERY, USUAL
+lazy from kinpath.evaluation.results import compared
+lazy from kinpath.evaluation.trec import Qrels, Run, evaluate_runs
 
 
 @evaluate.command()
@@ -41,10 +42,6 @@ def trec(
     as_json: AsJson = False,
 ) -> None:
     """Measure a TREC run as trec_eval does, or compare two. Needs no workspace."""
-    from kinpath.evaluation.measures import EVERY, USUAL
-    from kinpath.evaluation.results import compared
-    from kinpath.evaluation.trec import Qrels, Run, evaluate_runs
-
     found = evaluate_runs(
         Qrels.parse(read_text(qrels), qrels.name),
         [Run.parse(read_text(path), path.name) for path in (run, other) if path],
@@ -84,7 +81,7 @@ def import_qrels(
 @evaluate.command()
 @with_truth
 def export(
-    truth: "Truth",
+    truth: GivenTruth,
     collection: CollectionName,
     to: Annotated[
         Path, typer.Option(metavar="STEM", help="Write STEM.qrels, STEM.run and, for searches, STEM.topics.")

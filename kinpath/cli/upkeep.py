@@ -1,16 +1,14 @@
 """`kinpath backup`, `restore`, `cypher`, `delete-collection`, `erase` and `token`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kinpath.cli.app import AsJson, CollectionName, app, opened
 from kinpath.cli.changes import Comment, Preview, show_change
 from kinpath.cli.terminal import note, progress_bar, say, show_json, show_table
-
-if TYPE_CHECKING:
-    from kinpath.graph.backup import Backup
+lazy from kinpath.graph.backup import Backup
 
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 tokens = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make, list and revoke the API's tokens.")
@@ -36,7 +34,7 @@ def restore(
     _show_backup("Restored", restored, as_json)
 
 
-def _show_backup(verb: str, held: "Backup", as_json: bool) -> None:
+def _show_backup(verb: str, held: Backup, as_json: bool) -> None:
     if as_json:
         return show_json(held)
     return say(

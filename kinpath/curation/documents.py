@@ -20,6 +20,8 @@ from kinpath.loaders.files import extension, start_of, stem
 from kinpath.loaders.tables.table import Table, blanks_to_null
 from kinpath.queries.collection import Collection
 from kinpath.queries.definition import Definition
+lazy from kinpath.loaders.documents.fetching import PLAIN_ADDRESS, Fetcher, host_of
+lazy from kinpath.loaders.documents.sitemaps import parse_sitemap, read_site
 
 _ADDRESS = re.compile(r"(https?):[/\\]+", re.IGNORECASE)  # a path has lost one of an address's two slashes
 _SITEMAP = re.compile(rb"<(\w+:|!DOCTYPE )?(urlset|sitemapindex)\b")
@@ -46,9 +48,6 @@ def from_folder(request: Request) -> Source:
 
 def from_sitemap(request: Request) -> Source:
     """The hosts named are that of the sitemap's address, or the main one in a file, and any in `fetch_hosts`."""
-    from kinpath.loaders.documents.fetching import PLAIN_ADDRESS, Fetcher, host_of
-    from kinpath.loaders.documents.sitemaps import parse_sitemap, read_site
-
     path, settings = request.path, request.settings
     address = _ADDRESS.sub(lambda start: f"{start[1].lower()}://", path.as_posix(), 1) * bool(_ADDRESS.match(str(path)))
     if address and not host_of(address):  # not quoted, since it may hold a password

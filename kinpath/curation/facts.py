@@ -63,7 +63,7 @@ class Sheet:
     facts: Facts = field(default_factory=dict)
     bases: dict[Name, Base] = field(default_factory=dict)
 
-    def copy(self) -> "Sheet":
+    def copy(self) -> Sheet:
         return Sheet(dict(self.facts), dict(self.bases))
 
     def edit(self, name: Name, value: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from kinpath.access import Role
@@ -70,7 +70,6 @@ _ANSWERS: WeakKeyDictionary[Snapshot, dict[object, Any]] = WeakKeyDictionary()
 _GLANCES: WeakKeyDictionary[Store, dict[object, Any]] = WeakKeyDictionary()
 """Whether each entry shows, and its counts. Every page needs them, and they last while the same things show."""
 _MOST_REMEMBERED = 20_000
-_Answer = TypeVar("_Answer")
 
 
 class History(Past):
@@ -150,11 +149,11 @@ class History(Past):
     def _question(self, work: Callable[..., object], revision: int, subject: Subject, *, lasting: bool) -> object:
         return work.__name__, revision, subject, self.principal.collections, lasting and self._sight_of(revision)
 
-    def _remembered(
-        self, work: Callable[[int, Subject], _Answer], revision: int, subject: Subject, *, lasting: bool = False
-    ) -> _Answer:
+    def _remembered[Answer](
+        self, work: Callable[[int, Subject], Answer], revision: int, subject: Subject, *, lasting: bool = False
+    ) -> Answer:
         known, question = self._known(lasting=lasting), self._question(work, revision, subject, lasting=lasting)
-        answer: _Answer | None = known.get(question)
+        answer: Answer | None = known.get(question)
         if answer is None:
             answer = known[question] = work(revision, subject)
         return answer

@@ -66,7 +66,7 @@ def write_careers(folder: Path, *, people: int = 1_500, seed: int = 1) -> Path:
     episodes = [episode for life in lives for episode in life.episodes]
     pl.DataFrame(episodes, schema=dict.fromkeys(_EPISODE, pl.String)).write_csv(folder / "episodes.csv")
     schemes = "".join(_SCHEME.format(name=name) for name in _LABELS)
-    (folder / "careers.toml").write_text(RECIPE.format(schemes=schemes), encoding="utf-8")
+    (folder / "careers.toml").write_text(RECIPE.format(schemes=schemes))
     return folder / "careers.toml"
 
 

@@ -75,7 +75,7 @@ def write_casework(folder: Path, *, people: int = 2_812, seed: int = 1) -> Path:
     pl.DataFrame(steps, ["case", "action", "start", "end"], orient="row").write_csv(folder / "steps.csv")
     catalogue = [(it.name, it.price, REQUIRES.get(it.name)) for actions in _ACTIONS.values() for it in actions]
     pl.DataFrame(catalogue, ["action", "price", "requires"], orient="row").write_csv(folder / "actions.csv")
-    (folder / "casework.toml").write_text(RECIPE, encoding="utf-8")
+    (folder / "casework.toml").write_text(RECIPE)
     return folder / "casework.toml"
 
 

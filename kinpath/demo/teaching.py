@@ -47,5 +47,5 @@ def write_teaching(folder: Path) -> Path:
     concepts: list[tuple[str, str, str | None]] = [(top.lower(), top, None) for top in _SUBJECTS]
     concepts += [(it.lower().replace(" ", "-"), it, top.lower()) for top, under in _SUBJECTS.items() for it in under]
     pl.DataFrame(concepts, ["id", "label", "parent"], orient="row").write_csv(folder / "subjects.csv")
-    (recipe := folder / "teaching.toml").write_text(_RECIPE, "utf-8")
+    (recipe := folder / "teaching.toml").write_text(_RECIPE)
     return recipe

@@ -66,7 +66,7 @@ def write_town(folder: Path, *, records: int = 2_400, seed: int = 1) -> Path:
     streets = [(street, "|".join(STREETS.get(street, ())) or None) for street in _ALL_STREETS]
     pl.DataFrame(streets, ["street", "meets"], orient="row").write_csv(folder / "streets.csv")
     photographs(records, seed).write_csv(folder / "photographs.csv")
-    (folder / "town.toml").write_text(RECIPE, encoding="utf-8")
+    (folder / "town.toml").write_text(RECIPE)
     return folder / "town.toml"
 
 

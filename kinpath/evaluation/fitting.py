@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from kinpath.evaluation.candidates import Planes, Pools
 from kinpath.evaluation.measures import discounts
@@ -47,7 +48,7 @@ class Table:
 
     @cached_property
     def _worth(self) -> Planes:
-        worth: Planes = self.grades / np.maximum(self.grades.max(axis=1, keepdims=True), 1)
+        worth: Planes = self.grades / self.grades.max(axis=1, keepdims=True, initial=1)
         return worth
 
     def _sums(self, weights: Floats) -> tuple[Planes, Planes, Planes]:
@@ -84,8 +85,6 @@ class Table:
         return float(_losses(expected, weights).mean()), slope / len(scores) + SHRINKAGE * weights
 
     def best_weights(self, start: Floats) -> Floats:
-        from scipy.optimize import minimize
-
         bounds, stop = [(_SLIGHT, None)] * len(start), {"maxiter": 40, "ftol": 1e-5}
         found: Floats = minimize(self.loss_and_slope, start, jac=True, bounds=bounds, options=stop).x
         return found

@@ -1,7 +1,5 @@
 """Measures of one ranked list. Those that trec_eval has carry its names, and give its values."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Sequence

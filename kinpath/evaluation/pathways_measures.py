@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 from kinpath.kernels import Floats
 
@@ -18,8 +19,6 @@ def action_similarity(distances: Floats) -> Floats:
 
 def f_at(threshold: float, recommended: Sequence[int], real: Sequence[int], similarity: Floats) -> tuple[float, ...]:
     """Precision, recall and F. Two actions match if their similarity reaches `threshold`, and each is used once."""
-    from scipy.optimize import linear_sum_assignment
-
     if not len(recommended):
         return 0.0, 0.0, 0.0
     close = similarity[np.ix_(recommended, real)] >= threshold

@@ -56,7 +56,7 @@ class Fold:
         sums, counts = (np.bincount(past.members[dated], it, past.actions) for it in (past.stages[dated], None))
         return np.where(counts > 0, sums / np.maximum(counts, 1), np.inf)
 
-    def trial(self, row: int) -> "Trial":
+    def trial(self, row: int) -> Trial:
         collection, past = self.whole.collection, self.whole.past
         cells, own = collection.cells(row), slice(past.offsets[row], past.offsets[row + 1])
         typed = {name: _as_typed(column.field, cells) for name, column in self.evidence.diagnosis.columns.items()}
@@ -91,7 +91,7 @@ class Trial:
     def recommended(self, brief: Brief, case: Case | None = None) -> list[int]:
         try:
             posed, [solution] = solved(case or self.case, brief, 1, self.fold.settings)
-        except (NoPathway, OutOfTime):
+        except NoPathway, OutOfTime:
             return []
         return [int(action) for action in posed.open[list(solution.steps)]]
 
@@ -149,7 +149,7 @@ class Trial:
                 constraints=rules,
                 time_limit=_BASELINE_SECONDS,
             ).steps
-        except (NoPathway, OutOfTime):
+        except NoPathway, OutOfTime:
             return ()
 
     def _next_steps(self, stages: dict[int, int]) -> Iterator[Score]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.stats import rankdata
 
 from kinpath.errors import BadInput
 from kinpath.evaluation.requests import Rating
@@ -81,8 +82,6 @@ def _correlations(pairs: Sequence[QueryScores]) -> tuple[float, Floats]:
 
 
 def _ranks(values: Floats) -> Floats:
-    from scipy.stats import rankdata
-
     return np.asarray(rankdata(values, axis=-1))
 
 

@@ -1,24 +1,19 @@
 """A result laid out as text, tables and plots, for a terminal or for a page that needs no other file."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING
 
 from kinpath.evaluation.measures import RECALL_LEVELS
 from kinpath.evaluation.plots import Line, line_chart
 from kinpath.evaluation.results import Comparison, Evaluation
 from kinpath.evaluation.statistics import Difference
+lazy from kinpath.evaluation.agreement import Agreement
+lazy from kinpath.evaluation.learning import Learned
+lazy from kinpath.evaluation.studies import Study
+lazy from kinpath.queries.similarity.options import Options
 
-if TYPE_CHECKING:
-    from kinpath.evaluation.agreement import Agreement
-    from kinpath.evaluation.learning import Learned
-    from kinpath.evaluation.studies import Study
-    from kinpath.queries.similarity.options import Options
-
-    Result = Evaluation | Comparison | Learned | Study | Agreement
+type Result = Evaluation | Comparison | Learned | Study | Agreement
 
 _TEST = ("before", "after", "difference", "95% low", "95% high", "p", "effect size", "power", "needed")
 _MOST_POINTS = 200
@@ -45,9 +40,6 @@ def sections(result: Result, *, per_query: bool) -> list[Section]:
     if isinstance(result, Comparison):
         return _comparison(result)
     # These load the engine, which measuring a TREC run has no need of.
-    from kinpath.evaluation.learning import Learned
-    from kinpath.evaluation.studies import Study
-
     if isinstance(result, Learned):
         return _learned(result)
     return _study(result) if isinstance(result, Study) else _agreement(result)

@@ -1,7 +1,5 @@
 """What evaluating a ranking gives, and what comparing two gives."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -63,7 +63,7 @@ def read_participants(
     rows = len(table.rows)
     ids = _texts(table, columns[0]) if participant or table.has(columns[0]) else [f"row {it}" for it in table.rows]
     groups = _texts(table, columns[1]) if group or table.has(columns[1]) else ["everyone"] * rows
-    return list(map(Participant, ids, groups, _numbers(table, columns[2]), _numbers(table, columns[3])))
+    return list(map(Participant, ids, groups, _numbers(table, columns[2]), _numbers(table, columns[3]), strict=True))
 
 
 def ratings_in(file: RatingsFile, settings: Settings) -> list[Rating]:

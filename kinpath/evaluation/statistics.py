@@ -1,7 +1,5 @@
 """Student's t for means and their differences: intervals, tests, power and sample sizes."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Callable
@@ -9,6 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy import stats
+lazy from scipy.special import stdtr, stdtrit
 
 if TYPE_CHECKING:
     from kinpath.kernels import Floats, Ints
@@ -29,8 +29,6 @@ class Estimate:
 
     @property
     def interval(self) -> tuple[float, float] | tuple[None, None]:
-        from scipy.special import stdtrit
-
         if not self.freedom:
             return None, None
         margin = float(stdtrit(self.freedom, 1 - ALPHA / 2)) * self.error
@@ -43,8 +41,6 @@ class Estimate:
     @property
     def p_value(self) -> float | None:
         """Two-sided. With no spread there is no test, unless there is no difference either."""
-        from scipy.special import stdtr
-
         if self.t is None:
             return 1.0 if self.freedom and abs(self.value) <= _NOISE else None
         return float(2 * stdtr(self.freedom, -abs(self.t)))
@@ -90,8 +86,6 @@ def mean_of(values: Floats, groups: Ints | None = None) -> Estimate:
 
 def power(shift: float, freedom: float) -> float:
     """Of a two-sided t-test whose statistic has the noncentrality `shift`."""
-    from scipy import stats
-
     critical = stats.t.isf(ALPHA / 2, freedom)
     shift = min(abs(shift), 100)  # the power is 1 long before SciPy's series stop converging
     return min(float(np.nansum(stats.nct.sf(critical, freedom, [shift, -shift]))), 1.0)

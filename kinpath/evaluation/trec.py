@@ -26,7 +26,7 @@ class Qrels:
     """By query, then by record."""
 
     @staticmethod
-    def parse(text: str, source: str = "the qrels") -> "Qrels":
+    def parse(text: str, source: str = "the qrels") -> Qrels:
         grades: dict[str, dict[str, float]] = {}
         for line, (query, _, record, written, *rest) in _lines(text, source, _QRELS):
             if rest:
@@ -48,7 +48,7 @@ class Run:
     """Each query's records, best first."""
 
     @staticmethod
-    def parse(text: str, source: str = "the run") -> "Run":
+    def parse(text: str, source: str = "the run") -> Run:
         """As in trec_eval, the ranks are ignored: the order is by score, and ties go to the greater id."""
         scores: dict[str, dict[str, float]] = {}
         name = ""

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy from scipy.sparse import block_array, csr_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from kinpath.errors import BadInput, NotFound, unknown
 from kinpath.evaluation.judgements import Judgement, consensus
@@ -149,8 +151,6 @@ class _Memberships:
     """Which records have which values of a column."""
 
     def __init__(self, collection: Collection, name: str, separator: str | None) -> None:
-        from scipy.sparse import csr_array
-
         column = column_named(collection, name)
         self.sources: tuple[str, ...] = column.field.columns
         if separator is not None or column.name not in collection.columns:
@@ -173,7 +173,7 @@ class _Memberships:
         found: Ints = np.concatenate([[row], *(records.indices[slice(*records.indptr[it : it + 2])] for it in own)])
         return found
 
-    def has_partner(self, row: int, outside: "_Memberships | None") -> bool:
+    def has_partner(self, row: int, outside: _Memberships | None) -> bool:
         """Whether another record shares a value with this one, and none in `outside`."""
         alike = (self._codes.item(row), outside._codes.item(row) if outside else 0)
         if alike not in self._partnered:
@@ -188,9 +188,6 @@ class _Memberships:
 
     def linked(self, rows: Sequence[int | None]) -> Ints:
         """A number for each of `rows`, the same for any two that shared values lead between."""
-        from scipy.sparse import block_array
-        from scipy.sparse.csgraph import connected_components
-
         values = self._values[np.array(rows)]
         groups: Ints = connected_components(block_array([[None, values], [values.T, None]]))[1][: len(rows)]
         return groups

@@ -30,30 +30,30 @@ class Graph:
     def __len__(self) -> int:
         return sum(frame.height for frame in self._frames.values())
 
-    def __add__(self, other: "Graph") -> "Graph":
+    def __add__(self, other: Graph) -> Graph:
         """The rows of both, which must not share an identity."""
         both = {table: pl.concat([frame, other[table]]) for table, frame in self if table in other}
         return Graph(self._frames | other._frames | both)
 
-    def only(self, *tables: Table) -> "Graph":
+    def only(self, *tables: Table) -> Graph:
         return Graph({table: frame for table, frame in self if table in tables})
 
-    def without(self, other: "Graph") -> "Graph":
+    def without(self, other: Graph) -> Graph:
         """The rows whose identity is not in `other`."""
         return Graph(self._frames | self._joined(other, "anti"))
 
-    def matching(self, other: "Graph") -> "Graph":
+    def matching(self, other: Graph) -> Graph:
         """The rows whose identity is in `other`."""
         return Graph(self._joined(other, "semi"))
 
-    def differing(self, other: "Graph") -> "Graph":
+    def differing(self, other: Graph) -> Graph:
         """The rows that `other` does not hold exactly as they are here."""
         return Graph(self._frames | self._joined(other, "anti", whole=True))
 
-    def after(self, changes: "ChangeSet") -> "Graph":
+    def after(self, changes: ChangeSet) -> Graph:
         return self.without(changes.removed) + changes.added
 
-    def _joined(self, other: "Graph", how: Literal["anti", "semi"], whole: bool = False) -> dict[Table, pl.DataFrame]:
+    def _joined(self, other: Graph, how: Literal["anti", "semi"], whole: bool = False) -> dict[Table, pl.DataFrame]:
         return {
             table: joined(frame, other[table], frame.columns if whole else table.identity, how)
             for table, frame in self
@@ -73,24 +73,24 @@ class ChangeSet:
     added: Graph = field(default_factory=Graph)
 
     @staticmethod
-    def between(before: Graph, after: Graph) -> "ChangeSet":
+    def between(before: Graph, after: Graph) -> ChangeSet:
         """The least change that turns one part of the graph into the other."""
         return ChangeSet(before.differing(after), after.differing(before))
 
     def __bool__(self) -> bool:
         return bool(self.removed or self.added)
 
-    def __add__(self, other: "ChangeSet") -> "ChangeSet":
+    def __add__(self, other: ChangeSet) -> ChangeSet:
         """Both changes, which must not touch the same row."""
         return ChangeSet(self.removed + other.removed, self.added + other.added)
 
-    def inverse(self) -> "ChangeSet":
+    def inverse(self) -> ChangeSet:
         return ChangeSet(self.added, self.removed)
 
-    def only(self, *tables: Table) -> "ChangeSet":
+    def only(self, *tables: Table) -> ChangeSet:
         return ChangeSet(self.removed.only(*tables), self.added.only(*tables))
 
-    def then(self, later: "ChangeSet") -> "ChangeSet":
+    def then(self, later: ChangeSet) -> ChangeSet:
         """One change with the effect of this one followed by `later`."""
         if not (self and later):
             return self or later

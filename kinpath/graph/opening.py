@@ -5,6 +5,8 @@ from pathlib import Path
 from kinpath.errors import StoreError
 from kinpath.graph.store import Store
 from kinpath.settings import Settings
+lazy from kinpath.graph.bolt.store import Neo4jStore
+lazy from kinpath.graph.embedded.store import EmbeddedStore
 
 
 def open_store(folder: Path, settings: Settings) -> Store:
@@ -15,9 +17,5 @@ def open_store(folder: Path, settings: Settings) -> Store:
         raise StoreError(f"The workspace folder {folder} cannot be created: {error.strerror}.") from error
     # Each database's library is slow to import, so only the one in use is.
     if settings.neo4j_uri:
-        from kinpath.graph.bolt.store import Neo4jStore
-
         return Neo4jStore(settings)
-    from kinpath.graph.embedded.store import EmbeddedStore
-
     return EmbeddedStore(folder, settings)

@@ -11,6 +11,8 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 
+lazy from charset_normalizer import from_bytes
+
 from kinpath.errors import BadFile
 from kinpath.graph.files import move_into_place
 from kinpath.settings import MEGABYTE, Settings
@@ -72,7 +74,7 @@ def start_of(path: Path | str, size: int) -> bytes:
     try:
         with (gzip.open if Path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
             return file.read(size)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         return b""
 
 
@@ -88,8 +90,6 @@ def decode(data: bytes, name: str, *, encoding: str | None = None, legacy: str =
             raise BadFile(f'There is no encoding {encoding!r}. Try "utf-8" or "windows-1252".') from None
         except UnicodeError as error:
             raise BadFile(f"{name} is not in {encoding} ({error}). Correct `encoding`, or leave it out.") from None
-
-    from charset_normalizer import from_bytes
 
     # A sample of one character turns off the scoring of "likely" text, which misjudges short files and codes.
     # Each candidate must still decode the whole file, so the first that does so wins.

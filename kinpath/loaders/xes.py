@@ -176,7 +176,7 @@ class _Reader:
         try:
             moment = datetime.fromisoformat(event.get(_TIME, ""))
             moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             self.problems.append((line, _TIME, id, event.get(_TIME, ""), "it is not an ISO date and time."))
             return None
         del event[_TIME]

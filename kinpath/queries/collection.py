@@ -60,7 +60,7 @@ class Collection:
     """What a query worked out, shared with later revisions and other views. Each entry knows what it was made from."""
 
     @staticmethod
-    def build(id: str, definition: Definition, rows: Graph, schemes: Schemes) -> "Collection":
+    def build(id: str, definition: Definition, rows: Graph, schemes: Schemes) -> Collection:
         """The collection made of `rows`, which are this collection's alone."""
         records = rows[RECORD].select(_KEPT).sort("id")
         classified = {
@@ -182,7 +182,7 @@ class Collection:
             }
         )
 
-    def after(self, changes: ChangeSet, definition: Definition, schemes: Schemes) -> "Collection":
+    def after(self, changes: ChangeSet, definition: Definition, schemes: Schemes) -> Collection:
         """The next revision, given the part of a change that is this collection's. Only what it touched is read."""
         touched = self.owners_of(changes.removed, changes.added)
         old = self._rows_among(touched)
@@ -200,7 +200,7 @@ class Collection:
             return np.array([row for row in map(self.find, ids) if row is not None], np.int32)
         return rows_of(self.having(ids))
 
-    def _rewritten(self, old: Ints, changes: ChangeSet) -> "Collection":
+    def _rewritten(self, old: Ints, changes: ChangeSet) -> Collection:
         rows = self.graph(old).after(changes)
         new = rows[RECORD].select(_KEPT).sort("id")
         kept = np.delete(np.arange(len(self), dtype=np.int32), old)
@@ -243,18 +243,18 @@ class Collection:
         }
         return replace(changed, plain=Later.of(plain))
 
-    def under(self, schemes: Schemes) -> "Collection":
+    def under(self, schemes: Schemes) -> Collection:
         """This collection once its concepts are looked up in `schemes`."""
         if all(column.schemes is schemes for column in (*self.classified.values(), self.timeline) if column):
             return self
         classified = {name: column.under(schemes) for name, column in self.classified.items()}
         return replace(self, classified=classified, timeline=self.timeline and self.timeline.under(schemes))
 
-    def leaving_out(self, ids: frozenset[str]) -> "Collection":
+    def leaving_out(self, ids: frozenset[str]) -> Collection:
         return self if ids == self.left_out else replace(self, left_out=ids)
 
     @cached_property
-    def public(self) -> "Collection":
+    def public(self) -> Collection:
         """This collection without its hidden records, which then count for nothing in any score."""
         definition, timeline = self.definition, self.timeline and replace(self.timeline, whole=False)
         if not (conditions := {**definition.hide_when, **definition.show_when}):

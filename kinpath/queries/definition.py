@@ -41,7 +41,7 @@ class Definition(pydantic.BaseModel):
     steps: StepLayout | None = None
 
     @pydantic.model_validator(mode="after")
-    def _one_timeline(self) -> "Definition":
+    def _one_timeline(self) -> Definition:
         if self.episodes and TIMELINE in map(str.lower, self.fields):
             raise ValueError(
                 f"A collection with episodes gains the field {TIMELINE!r}. Rename the one that you declared"

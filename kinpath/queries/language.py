@@ -31,7 +31,7 @@ def stem(word: str, language: str = "english") -> str:
 def _known_language(language: str) -> str:
     try:
         Stemmer.Stemmer(language.lower())
-    except (KeyError, UnicodeError):
+    except KeyError, UnicodeError:
         raise ValueError(unknown("language", language, Stemmer.algorithms())) from None
     return language.lower()
 

@@ -1,22 +1,19 @@
 """Parts of an answer that cost something to work out, and that most callers never look at."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
-
-_Value = TypeVar("_Value", covariant=True)
-_Ready = TypeVar("_Ready")
+from typing import Any
 
 
-class Later(Generic[_Value]):
+class Later[Value]:
     """The result of `work(*arguments)`, computed when first wanted. It compares and pickles as that result."""
 
     __slots__ = ("_result", "_task")
 
-    def __init__(self, work: Callable[..., _Value], *arguments: Any) -> None:
-        self._task: tuple[Callable[..., _Value], tuple[Any, ...]] | None = (work, arguments)
+    def __init__(self, work: Callable[..., Value], *arguments: Any) -> None:
+        self._task: tuple[Callable[..., Value], tuple[Any, ...]] | None = (work, arguments)
 
     @staticmethod
-    def of(result: _Ready) -> "Later[_Ready]":
+    def of[Ready](result: Ready) -> Later[Ready]:
         later = Later(lambda: result)
         later.get()
         return later
@@ -25,7 +22,7 @@ class Later(Generic[_Value]):
     def ready(self) -> bool:
         return self._task is None
 
-    def get(self) -> _Value:
+    def get(self) -> Value:
         if (task := self._task) is not None:
             self._result = task[0](*task[1])
             self._task = None

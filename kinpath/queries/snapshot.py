@@ -28,10 +28,10 @@ class Snapshot:
     collections: Mapping[str, Collection]
     pathways: Mapping[str, PathwayRows] = field(default_factory=dict)
     """By collection. Read them through `evidence_of`, which keeps to the records in `collections`."""
-    _views: dict[frozenset[str], "Snapshot"] = field(default_factory=dict, init=False, repr=False)
+    _views: dict[frozenset[str], Snapshot] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
-    def of(outline: Outline) -> "Snapshot":
+    def of(outline: Outline) -> Snapshot:
         """Its collections are read when first wanted, which must be before the store's next revision."""
         graph = outline.graph
         schemes = build_schemes(graph, {}, schemes_touched(ChangeSet(added=graph)))
@@ -53,7 +53,7 @@ class Snapshot:
         """Read whatever is still in the store, before that changes or is closed."""
         self.collections.values()
 
-    def after(self, changes: ChangeSet, revision: int) -> "Snapshot":
+    def after(self, changes: ChangeSet, revision: int) -> Snapshot:
         """The snapshot that `changes` lead to, sharing all that they leave alone."""
         graph = self.graph.after(changes.only(*OUTLINE_TABLES))
         if revision == self.revision and not changes.only(*VERSIONED):
@@ -90,7 +90,7 @@ class Snapshot:
         """Whether it holds or declares any. Episodes that would only stand in for steps do not count."""
         return bool(self.pathways[collection].rows.get() or self.collections[collection].definition.steps)
 
-    def seen_by(self, principal: Principal) -> "Snapshot":
+    def seen_by(self, principal: Principal) -> Snapshot:
         """This snapshot without what `principal` may not see, so that no query on it can leak."""
         if principal.sees_everything:
             return self
@@ -99,7 +99,7 @@ class Snapshot:
             self._views[granted] = self._view(granted)
         return self._views[granted]
 
-    def _view(self, granted: frozenset[str]) -> "Snapshot":
+    def _view(self, granted: frozenset[str]) -> Snapshot:
         collections = {
             id: collection if id in granted else collection.public
             for id, collection in self.collections.items()

@@ -29,7 +29,7 @@ class Adjacency:
     costs: Floats
 
     @staticmethod
-    def of(size: int, sources: Ints, targets: Ints, costs: Floats) -> "Adjacency":
+    def of(size: int, sources: Ints, targets: Ints, costs: Floats) -> Adjacency:
         order = np.argsort(sources.astype(np.int64) * size + targets)
         return Adjacency(offsets_of(sources, size), targets[order], costs[order])
 
@@ -45,7 +45,7 @@ class Adjacency:
         """Where each link starts."""
         return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), self.counts)
 
-    def inverse(self) -> "Adjacency":
+    def inverse(self) -> Adjacency:
         return Adjacency.of(len(self.offsets) - 1, self.members, self.sources, self.costs)
 
     def hops(self, starts: ArrayLike) -> Ints:

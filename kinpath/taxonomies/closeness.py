@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from types import MappingProxyType
 
 import numpy as np
 
@@ -90,7 +89,7 @@ class Walker:
         measure: Measure = Measure.TRAVERSAL,
         usage: Ints | None = None,
         records: int | None = None,
-        schemes: Mapping[str, Scheme] = MappingProxyType({}),
+        schemes: Mapping[str, Scheme] = frozendict(),
     ) -> None:
         try:
             self.measure = Measure(measure)

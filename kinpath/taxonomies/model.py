@@ -79,7 +79,7 @@ class Concept:
         return shown[0].text if shown else self.notation or self.id
 
     @staticmethod
-    def from_row(row: Mapping[str, Any]) -> "Concept":
+    def from_row(row: Mapping[str, Any]) -> Concept:
         return Concept(
             row["id"],
             tuple(Label(**label) for label in json.loads(row["labels"] or "[]")),
@@ -122,7 +122,7 @@ class Costs:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def over(self, base: "Costs") -> "Costs":
+    def over(self, base: Costs) -> Costs:
         """These costs, with those of `base` wherever none is given."""
         return replace(base, **given) if (given := self.given()) else base
 
@@ -158,7 +158,7 @@ class SchemeDefinition:
         return _json(vars(self) | {"costs": self.costs.given()})
 
     @staticmethod
-    def from_json(text: str | None) -> "SchemeDefinition":
+    def from_json(text: str | None) -> SchemeDefinition:
         stored = json.loads(text or "{}")
         return SchemeDefinition(**stored | {"costs": Costs(**stored.get("costs", {}))})
 

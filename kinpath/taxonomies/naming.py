@@ -77,7 +77,7 @@ class Names:
         return pl.concat([self._labels, self._notations.select(self._labels.columns)])
 
     @cached_property
-    def index(self) -> "SearchIndex":
+    def index(self) -> SearchIndex:
         return SearchIndex(self.rows)
 
 

@@ -77,7 +77,7 @@ class Scheme:
             return str(self.labels[int(position)])
         return self.concept(position).label(language, self.definition.language)
 
-    def content(self, schemes: Mapping[str, "Scheme"] | None = None) -> SchemeContent:
+    def content(self, schemes: Mapping[str, Scheme] | None = None) -> SchemeContent:
         """The scheme as plain values. Given the `schemes` that a reader may see, it keeps only mappings into those."""
         return SchemeContent(
             self.id,
@@ -92,7 +92,7 @@ class Scheme:
             self._node["imported"],
         )
 
-    def without(self, hidden: Mask) -> "Scheme":
+    def without(self, hidden: Mask) -> Scheme:
         """The scheme as it would be if the `hidden` concepts, and every mention of them, had never existed."""
         if not hidden.any():
             return self
@@ -107,7 +107,7 @@ class Scheme:
         frames[SCHEME] = self.rows[SCHEME].with_columns(definition=pl.lit(definition), imported=pl.lit(None, pl.String))
         return Scheme(Graph(frames))
 
-    def without_stand_ins(self) -> "Scheme":
+    def without_stand_ins(self) -> Scheme:
         return self.without(self.derived & self.ids.str.ends_with(STAND_IN).to_numpy())
 
     # The hierarchy
@@ -219,16 +219,16 @@ class Scheme:
         rows = self.rows[MAPS_TO].iter_rows()
         return tuple(sorted(ConceptMapping(split_key(it[0])[1], *split_key(it[1]), it[2]) for it in rows))
 
-    def visible_mappings(self, schemes: Mapping[str, "Scheme"]) -> Iterable[ConceptMapping]:
+    def visible_mappings(self, schemes: Mapping[str, Scheme]) -> Iterable[ConceptMapping]:
         """The mappings that go out to a concept of one of `schemes`."""
         return (it for it in self.mappings if it.scheme in schemes and it.target in schemes[it.scheme])
 
-    def mappings_out(self, position: int, schemes: Mapping[str, "Scheme"]) -> list[ConceptMapping]:
+    def mappings_out(self, position: int, schemes: Mapping[str, Scheme]) -> list[ConceptMapping]:
         """This concept's mappings to the concepts of `schemes`."""
         outward = self._mappings_by_end.get((True, self.id, self.ids[int(position)]), [])
         return [it for it in outward if it.scheme in schemes and it.target in schemes[it.scheme]]
 
-    def mappings_in(self, position: int, schemes: Mapping[str, "Scheme"]) -> list[ConceptMapping]:
+    def mappings_in(self, position: int, schemes: Mapping[str, Scheme]) -> list[ConceptMapping]:
         """The mappings to this concept from the concepts of `schemes`, turned round to read from this end."""
         id = self.ids[int(position)]
         return sorted(

@@ -72,7 +72,7 @@ class _Steps(NamedTuple):
     headings: Ints
 
 
-_networks: "weakref.WeakKeyDictionary[Scheme, dict[Hashable, Network]]" = weakref.WeakKeyDictionary()
+_networks: weakref.WeakKeyDictionary[Scheme, dict[Hashable, Network]] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
 
 

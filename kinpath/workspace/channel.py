@@ -57,7 +57,7 @@ def _accept(server: socket.socket, workspace: Workspace, secret: bytes) -> None:
             threading.Thread(target=_answer, args=(Connection(client.detach()), workspace, secret), daemon=True).start()
 
 
-def _answer(connection: "Connection[Any, Any]", workspace: Workspace, secret: bytes) -> None:
+def _answer(connection: Connection[Any, Any], workspace: Workspace, secret: bytes) -> None:
     def report(*progress: object) -> None:
         with suppress(OSError):  # a write goes on to its end even if its caller has gone
             connection.send(("progress", progress))
@@ -87,7 +87,7 @@ def reach(folder: Path) -> Workspace | None:
     try:
         address = json.loads((folder / ADDRESS_FILE).read_text())
         connection = Client((_LOOPBACK, address["port"]), authkey=address["secret"].encode())
-    except (OSError, EOFError, ValueError, AuthenticationError):
+    except OSError, EOFError, ValueError, AuthenticationError:
         return None
     return cast("Workspace", _Forwarder(connection))
 
@@ -95,7 +95,7 @@ def reach(folder: Path) -> Workspace | None:
 class _Forwarder:
     """Stands in for a `Workspace`, sending each public call to the server."""
 
-    def __init__(self, connection: "Connection[Any, Any]") -> None:
+    def __init__(self, connection: Connection[Any, Any]) -> None:
         self._connection = connection
         self._one_call = threading.Lock()
 
@@ -107,7 +107,7 @@ class _Forwarder:
             if method is None:
                 raise AttributeError(f"A workspace has no {name!r}.")
             return self._call(name, {}, None)
-        signature = inspect.signature(method, eval_str=True)
+        signature = inspect.signature(method)
 
         def forward(*positional: Any, **named: Any) -> Any:
             arguments: dict[str, Any] = {}
@@ -144,7 +144,7 @@ class _Forwarder:
     def close(self) -> None:
         self._connection.close()
 
-    def __enter__(self) -> "_Forwarder":
+    def __enter__(self) -> _Forwarder:
         return self
 
     def __exit__(self, *error: object) -> None:

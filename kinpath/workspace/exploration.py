@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+lazy from networkx import MultiDiGraph
 
 from kinpath.access import Role
 from kinpath.errors import BadInput, Forbidden
@@ -25,11 +26,6 @@ from kinpath.queries.exploration.views import Pin, SavedView, checked_view, view
 from kinpath.queries.similarity.options import choice
 from kinpath.queries.snapshot import Snapshot
 from kinpath.workspace.door import Door
-
-if TYPE_CHECKING:
-    from networkx import MultiDiGraph
-else:
-    MultiDiGraph = object  # NetworkX is slow to import, and the forwarder evaluates annotations
 
 Names = Sequence[str] | None
 
@@ -125,7 +121,7 @@ class ExplorationCalls(Door):
         self._check_count(members)
         return analysis.communities(self._scope(nodes, within, relations), self.settings, first=first, members=members)
 
-    def to_networkx(self, *, nodes: Names = None, within: Names = None, relations: Names = None) -> "MultiDiGraph":  # type: ignore[type-arg]
+    def to_networkx(self, *, nodes: Names = None, within: Names = None, relations: Names = None) -> MultiDiGraph:  # type: ignore[type-arg]
         """A copy of the graph, of any size, keyed by node id. Attributes are as in `Node` and `Edge`."""
         return Scope.of(self._network(), nodes, within, relations).labelled()
 

@@ -143,8 +143,8 @@ def test_every_door_works_and_agrees_while_a_server_runs(run, files, tmp_path):
     assert not address.exists()
 
 
-def test_output_to_a_pipe_is_utf_8_whatever_the_code_page(run, tmp_path):
+def test_output_to_a_pipe_is_utf_8_whatever_the_locale(run, tmp_path):
     (tmp_path / "towns.csv").write_text("id,title,size\na,Łódź,1\nb,Leeds,2\n", encoding="utf-8")
     run("import", "towns.csv")
-    words, windows = [sys.executable, "-m", "kinpath", "records", "towns"], {"PYTHONIOENCODING": "cp1252"}
-    assert "Łódź".encode() in subprocess.run(words, env=os.environ | windows, capture_output=True, check=True).stdout
+    words, ascii = [sys.executable, "-m", "kinpath", "records", "towns"], {"LC_ALL": "POSIX"}
+    assert "Łódź".encode() in subprocess.run(words, env=os.environ | ascii, capture_output=True, check=True).stdout

@@ -164,7 +164,7 @@ def test_a_damaged_word_file_never_stops_an_import():
         data[draw.randrange(len(data))] = draw.choice([12, 14, 255, draw.randrange(256)])
         try:
             read_docx(bytes(data), Settings())
-        except (BadFile, OverLimit):
+        except BadFile, OverLimit:
             refused += 1
     assert refused > 500
 

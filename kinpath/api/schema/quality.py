@@ -78,7 +78,7 @@ expose(
 def concepts(finding: Finding, workspace: Workspace, first: int = 10) -> list[Mention]:
     """The concepts that it is about."""
     check_page_size(first, workspace.settings)
-    return list(map(Mention, finding.concepts[:first], finding.labels))
+    return list(map(Mention, finding.concepts[:first], finding.labels, strict=False))
 
 
 @field(Finding)

@@ -6,6 +6,7 @@ import json
 from collections.abc import Collection, Iterable
 
 import polars as pl
+lazy import networkx as nx
 
 from kinpath.curation.records.rows import KEPT, Stored, rewritten
 from kinpath.errors import BadInput, unknown
@@ -74,8 +75,6 @@ def _prerequisites(ids: pl.Series, cells: pl.Series) -> list[tuple[str, str]]:
     for id, needed in links:
         if needed not in known:
             raise BadInput(f"The action {id!r} requires {needed!r}. {unknown('action', needed, known)}")
-    import networkx as nx  # slow to import, and only this needs it
-
     if not nx.is_directed_acyclic_graph(graph := nx.DiGraph(links)):
         circle = [first for first, *_ in nx.find_cycle(graph)]
         raise BadInput(f"Prerequisites go round: {' requires '.join(map(repr, [*circle, circle[0]]))}. Remove one.")

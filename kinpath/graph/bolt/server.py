@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
@@ -13,8 +13,7 @@ from kinpath.errors import StoreError
 from kinpath.graph.steps import misfit
 from kinpath.settings import Settings, variable
 
-Result = TypeVar("Result")
-Work = Callable[[neo4j.ManagedTransaction], Result]
+type Work[Result] = Callable[[neo4j.ManagedTransaction], Result]
 _SCHEMES = {base + security for base in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
 
 # Without a handler, Python prints each of the driver's retries to the terminal.
@@ -44,7 +43,7 @@ class Server:
                 retry_delay_multiplier=1.5,
                 telemetry_disabled=True,
             )
-        except (DriverError, ValueError):
+        except DriverError, ValueError:
             # The driver's message may quote the address, and the address may hold a password.
             raise StoreError(
                 f"{variable('neo4j_uri')} is not a Neo4j address. Write it like neo4j+s://host:7687 or "
@@ -52,11 +51,11 @@ class Server:
                 f"{variable('neo4j_password')}."
             ) from None
 
-    def read(self, work: Work[Result]) -> Result:
+    def read[Result](self, work: Work[Result]) -> Result:
         with self._session() as session:
             return session.execute_read(work)
 
-    def write(self, work: Work[Result]) -> Result:
+    def write[Result](self, work: Work[Result]) -> Result:
         """Run `work` until it commits. It may be run again after a commit that succeeded unheard."""
         try:
             with self._session() as session:

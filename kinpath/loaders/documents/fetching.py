@@ -132,7 +132,7 @@ class Fetcher:
                 if last:
                     raise BadFile(f"it cannot be fetched ({error})") from None
                 continue
-            except (BadFile, OverLimit):
+            except BadFile, OverLimit:
                 self._rest(host, 0)
                 raise
             passing = response.status in _PASSING

@@ -3,6 +3,7 @@
 import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+lazy from markdown_it import MarkdownIt
 
 from kinpath.errors import BadFile
 from kinpath.loaders.documents.content import Content, emphasised
@@ -55,8 +56,6 @@ def read_html(source: str) -> Content:
 
 
 def read_markdown(source: str) -> Content:
-    from markdown_it import MarkdownIt
-
     front = re.match(r"---\r?\n(.*?)\r?\n---\r?\n", source[:10_000], re.DOTALL)
     pairs = re.findall(r"^(\w+):[ \t]*(.+)$", front[1], re.MULTILINE) if front else []
     stated = {name.lower(): value.strip(" \r'\"") for name, value in pairs}

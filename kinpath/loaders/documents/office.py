@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
+lazy import pypdfium2
+
 from kinpath.errors import BadFile
 from kinpath.loaders.documents.content import Content, emphasised, enforce_size
 from kinpath.loaders.documents.xml import parse_xml
@@ -22,8 +24,6 @@ _pdfium = threading.Lock()  # the library is not safe in two threads at once
 
 
 def read_pdf(data: bytes, settings: Settings) -> Content:
-    import pypdfium2
-
     pages, size, title = [], 0, ""
     with _pdfium:
         try:

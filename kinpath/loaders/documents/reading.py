@@ -6,12 +6,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import PurePosixPath
 
+lazy import py3langid
+
 from kinpath.errors import BadFile
 from kinpath.loaders.documents.content import Content
 from kinpath.loaders.files import decode
 from kinpath.queries.topics.desirability import licence_named
 from kinpath.queries.topics.wordlists import language_code
 from kinpath.settings import Settings
+lazy from kinpath.loaders.documents import markup, office
 
 FORMATS = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".pdf": "PDF", ".docx": "DOCX", ".txt": "Text"}
 FORMATS |= {".text": "Text", ".md": "Markdown", ".markdown": "Markdown"}
@@ -83,8 +86,6 @@ def read_document(
 
 
 def _content(data: bytes, format: str, settings: Settings, encoding: str | None) -> Content:
-    from kinpath.loaders.documents import markup, office
-
     if format in ("PDF", "DOCX"):
         return (office.read_pdf if format == "PDF" else office.read_docx)(data, settings)
     if encoding is None and format == "HTML" and (declared := _DECLARED.search(data[:2048])):
@@ -104,8 +105,6 @@ def _content(data: bytes, format: str, settings: Settings, encoding: str | None)
 
 
 def _language_of(text: str) -> str:
-    import py3langid
-
     if len(text) < _ENOUGH_TO_TELL_A_LANGUAGE:
         return ""
     return language_code(py3langid.classify(text[:3000].lower())[0])

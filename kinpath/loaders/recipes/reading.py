@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import pydantic
 
@@ -12,7 +12,6 @@ from kinpath.loaders.recipes.model import Recipe, check_name
 from kinpath.loaders.recipes.syntax import parse
 from kinpath.settings import Settings
 
-_Model = TypeVar("_Model", bound=pydantic.BaseModel)
 _EXPECTED = {
     "dict_type": "a table",
     "model_type": "a table",
@@ -39,7 +38,7 @@ def read_recipe(path: Path, settings: Settings) -> Recipe:
     return recipe
 
 
-def validated(model: type[_Model], given: object, source: str) -> _Model:
+def validated[Made: pydantic.BaseModel](model: type[Made], given: object, source: str) -> Made:
     """`given` as a `model`, or one message about its first mistake."""
     try:
         return model.model_validate(given)

@@ -30,7 +30,7 @@ def split(cell: str | None, separator: str | None = None) -> list[str]:
             values = json.loads(cell)
             "".join(values).encode()
             return list(values)
-        except (ValueError, TypeError, RecursionError):
+        except ValueError, TypeError, RecursionError:
             pass  # text that only begins like an array
     if not separator:
         return [cell]

@@ -18,7 +18,7 @@ def read_flat_lines(text: str) -> pl.DataFrame | None:
     lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
     try:
         early = [json.loads(line) for line in lines.head(_SAMPLE)]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if not all(isinstance(record, dict) for record in early):
         return None

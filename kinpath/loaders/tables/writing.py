@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import polars as pl
+lazy import xlsxwriter
 
 from kinpath.errors import BadFile
 from kinpath.loaders.files import atomic_write, extension
@@ -79,8 +80,6 @@ def _has_accents(frame: pl.DataFrame) -> bool:
 
 
 def _write_workbook(frame: pl.DataFrame, file: BinaryIO) -> None:
-    import xlsxwriter
-
     if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS:
         raise BadFile(f"A sheet cannot hold {frame.height:,} rows by {frame.width:,} columns. Write CSV instead.")
     buffer = io.BytesIO()

@@ -7,9 +7,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
+lazy import networkx as nx
 
 from kinpath.errors import NotFound, unknown
 from kinpath.kernels import Mask, rows_of
@@ -17,9 +18,6 @@ from kinpath.queries.exploration.network import Network
 from kinpath.queries.exploration.parts import Links
 from kinpath.queries.exploration.values import Node
 from kinpath.settings import Settings
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _LEAST_SAMPLE = 30
 """From fewer starting nodes than this, betweenness mostly ranks their own neighbours."""
@@ -72,7 +70,7 @@ class Scope:
     @staticmethod
     def of(
         network: Network, nodes: Sequence[str] | None, within: Sequence[str] | None, relations: Sequence[str] | None
-    ) -> "Scope":
+    ) -> Scope:
         """The `nodes` given, or all; less those outside the schemes and collections named `within`.
 
         The node of a scheme or collection counts only if it is given, or its relation is.
@@ -90,9 +88,7 @@ class Scope:
                 kept[span] = False
         return Scope(network, kept, links)
 
-    def simple(self, settings: Settings) -> "nx.Graph[int]":
-        import networkx as nx
-
+    def simple(self, settings: Settings) -> nx.Graph[int]:
         def check(size: int) -> None:
             what = f"An analysis of {size:,} or more nodes and links (narrow it with `within`, `nodes` or `relations`)"
             settings.enforce("max_analysis_size", size, what)
@@ -106,9 +102,7 @@ class Scope:
         graph.add_edges_from(rows.select("source", "target").iter_rows())
         return graph
 
-    def labelled(self) -> "nx.MultiDiGraph[str]":
-        import networkx as nx
-
+    def labelled(self) -> nx.MultiDiGraph[str]:
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         graph.add_nodes_from((node.id, _attributes(node, "id")) for node in self.network.nodes(rows_of(self.nodes)))
         # An edge's key becomes its id in GraphML, where it must be unique in the whole document.
@@ -122,8 +116,6 @@ def _attributes(value: object, *but: str) -> dict[str, Any]:
 
 
 def graphml(scope: Scope) -> str:
-    import networkx as nx
-
     graph = scope.labelled()
     for _, attributes in graph.nodes(data=True):
         attributes["label"] = _NOT_IN_XML.sub(" ", attributes["label"])
@@ -131,8 +123,6 @@ def graphml(scope: Scope) -> str:
 
 
 def centrality(scope: Scope, measure: CentralityMeasure, settings: Settings, *, first: int) -> Centrality:
-    import networkx as nx
-
     graph, exact = scope.simple(settings), True
     if measure is CentralityMeasure.BETWEENNESS:
         size = len(graph) + graph.number_of_edges()
@@ -152,8 +142,6 @@ def centrality(scope: Scope, measure: CentralityMeasure, settings: Settings, *, 
 
 
 def communities(scope: Scope, settings: Settings, *, first: int, members: int) -> Communities:
-    import networkx as nx
-
     graph = scope.simple(settings)
     graph.remove_nodes_from(list(nx.isolates(graph)))
     if not graph:

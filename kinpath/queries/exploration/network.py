@@ -21,10 +21,10 @@ from kinpath.words import folded, words
 _ENDS = pl.Schema(
     {"source": pl.Int32, "target": pl.Int32, "relation": pl.String, "label": pl.String, "cost": pl.Float64}
 )
-_networks: "WeakKeyDictionary[Snapshot, Network]" = WeakKeyDictionary()
+_networks: WeakKeyDictionary[Snapshot, Network] = WeakKeyDictionary()
 
 
-def network_of(snapshot: Snapshot) -> "Network":
+def network_of(snapshot: Snapshot) -> Network:
     if (network := _networks.get(snapshot)) is None:
         network = _networks[snapshot] = Network([part for source in SOURCES for part in source(snapshot)])
     return network

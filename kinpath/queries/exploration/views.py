@@ -40,7 +40,7 @@ class SavedView:
     def belongs_to(self, principal: Principal) -> bool:
         return principal.sees_everything or (principal.role is not Role.PUBLIC and principal.name == self.author)
 
-    def seen_by(self, principal: Principal, network: Network) -> "SavedView":
+    def seen_by(self, principal: Principal, network: Network) -> SavedView:
         """Without the nodes that are not in the reader's `network`, whether hidden or deleted."""
         seen = dict.fromkeys(node for node in self.node_ids if network.locate(node) is not None)
         view = replace(self, node_ids=tuple(seen), pins=tuple(pin for pin in self.pins if pin.node in seen))

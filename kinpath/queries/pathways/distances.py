@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
 
 from kinpath.kernels import Floats, Ints
 from kinpath.queries.pathways.diagnosis import Features
@@ -43,8 +44,6 @@ def transition_distances(followed: Floats) -> Floats:
 
 def vector_distances(method: Distance, vectors: Floats, followed: Floats) -> Floats:
     """A pair is linked if either action has followed the other. With only one kind of pair, nothing can be learned."""
-    from scipy.spatial.distance import cdist
-
     linked = followed + followed.T > 0
     must, cannot = (_differences(vectors, np.argwhere(np.triu(side, 1))) for side in (linked, ~linked))
     if method is Distance.EUCLIDEAN or not (must.size and cannot.size):

@@ -30,7 +30,7 @@ from kinpath.words import caseless
 _MOST_MODELS = 6
 
 
-def evidence_of(snapshot: Snapshot, name: str) -> "Evidence":
+def evidence_of(snapshot: Snapshot, name: str) -> Evidence:
     collection = snapshot.collection(name)
     held = snapshot.pathways[name]
     with held.lock:

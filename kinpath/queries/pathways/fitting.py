@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -21,14 +21,13 @@ FEW_PEOPLE, MANY_PEOPLE = 300, 10_000
 MOST_CONTEXT = 200
 _MOST_ROWS, _LEAST_ROWS, _MOST_ANSWERS = 30_000, 1_000, 800_000
 _PROGRESS = np.array([0, 1, 2, 3, 5, 8, 13, 21])
-_Model = TypeVar("_Model")
 
 
-def _fitted_once(fit: Callable[["Fit"], _Model]) -> "cached_property[_Model]":
-    def model(self: "Fit") -> _Model:
+def _fitted_once[Made](fit: Callable[[Fit], Made]) -> cached_property[Made]:
+    def model(self: Fit) -> Made:
         if fit.__name__ not in self.models:
             self.models[fit.__name__] = fit(self)
-        found: _Model = self.models[fit.__name__]
+        found: Made = self.models[fit.__name__]
         return found
 
     return cached_property(model)

@@ -3,11 +3,10 @@
 import hashlib
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-_Value = TypeVar("_Value")
 _MOST_KEPT = 48
 
 
@@ -18,9 +17,9 @@ class Kept:
         self._held: dict[Hashable, tuple[object, Any]] = {}
         self._lock = threading.Lock()
 
-    def get(self, purpose: Hashable, inputs: object, make: Callable[[], _Value]) -> _Value:
+    def get[Value](self, purpose: Hashable, inputs: object, make: Callable[[], Value]) -> Value:
         with self._lock:
-            found: list[_Value] = [value for known, value in self._held.values() if known == inputs]
+            found: list[Value] = [value for known, value in self._held.values() if known == inputs]
         value = found[0] if found else make()
         with self._lock:
             self._held.pop(purpose, None)

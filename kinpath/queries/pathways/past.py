@@ -4,20 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+lazy from scipy.sparse import csr_array
 
 from kinpath.kernels import Floats, Ints, Mask, rows_of, spread
 from kinpath.queries.pathways.rows import successions
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 UNDATED = np.iinfo(np.int32).max
 MOST_ORDERED = 100
 """Only so many actions at the start of one pathway say which comes before which, since pairs grow as the square."""
+type _Sparse = csr_array  # A dataclass reads its annotations, and only an alias leaves SciPy unloaded.
 
 
 class Tally(ABC):
@@ -36,13 +34,11 @@ class Tally(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Counts(Tally):
-    by_person: "csr_array"
+    by_person: _Sparse
     shape: tuple[int, ...]
 
     @staticmethod
-    def of(people: int, actions: int, person: Ints, *which: Ints) -> "Counts":
-        from scipy.sparse import csr_array
-
+    def of(people: int, actions: int, person: Ints, *which: Ints) -> Counts:
         shape = (actions,) * len(which)
         cells = np.ravel_multi_index(which, shape) if len(person) else person
         return Counts(csr_array((np.ones(len(person)), (person, cells)), shape=(people, actions ** len(which))), shape)
@@ -135,10 +131,10 @@ class Past:
         places = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)
         return spread(self.offsets[rows], sizes), places
 
-    def only(self, people: Mask) -> "Past":
+    def only(self, people: Mask) -> Past:
         return Past(self.people, self.actions, self.steps.filter(people[self.steps["person"].to_numpy()]))
 
-    def of(self, rows: Ints) -> "Past":
+    def of(self, rows: Ints) -> Past:
         """As if these, in order, were the only people."""
         places = np.full(self.people, -1, np.int32)
         places[rows] = np.arange(len(rows))

@@ -49,7 +49,7 @@ class Posed:
         names = ("relevance", "cost", "distance", "max_distance", "start", "end", "constraints", "time_limit", "method")
         return {name: getattr(self, name) for name in names}
 
-    def relaxed(self, conflicts: Sequence[str]) -> "Posed | None":
+    def relaxed(self, conflicts: Sequence[str]) -> Posed | None:
         """This problem without the first default among `conflicts`; None if they hold none."""
         rule = next((name for name in self.defaults if name in conflicts), None)
         posed = replace(self, defaults=tuple(name for name in self.defaults if name != rule))

@@ -37,7 +37,7 @@ class Case:
     method: Relevance
 
     @staticmethod
-    def of(snapshot: Snapshot, name: str, client: Client, settings: Settings) -> "Case":
+    def of(snapshot: Snapshot, name: str, client: Client, settings: Settings) -> Case:
         collection, evidence = snapshot.collection(name), evidence_of(snapshot, name)
         if client.to is not None and client.diagnosis is not None:
             raise BadInput("Give either `to`, a record's id, or `diagnosis`, some field values; not both.")

@@ -39,7 +39,7 @@ class _Details:
     record: Later[Record]
     coverage: float
     fields: tuple[FieldScore, ...]
-    duplicates: tuple["Match", ...]
+    duplicates: tuple[Match, ...]
     duplicate_count: int
 
 
@@ -69,7 +69,7 @@ class Match:
         return self._details.get().coverage
 
     @property
-    def duplicates(self) -> tuple["Match", ...]:
+    def duplicates(self) -> tuple[Match, ...]:
         """The best of the near-duplicates that were folded under this match."""
         return self._details.get().duplicates
 

@@ -3,15 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from typing import TypeVar
 
 from kinpath.errors import member_named
 from kinpath.queries.timelines.options import TimelineOptions
 from kinpath.taxonomies.closeness import Measure
 from kinpath.taxonomies.model import Costs
 from kinpath.words import caseless
-
-_Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 class Missing(StrEnum):
@@ -63,13 +60,13 @@ class Options:
     def tuning_of(self, field: str) -> Tuning:
         return next((each for each in self.tuning or () if caseless(each.field) == caseless(field)), Tuning(field))
 
-    def over(self, base: "Options") -> "Options":
+    def over(self, base: Options) -> Options:
         given = {option.name: value for option in fields(self) if (value := getattr(self, option.name)) is not None}
         if self.timeline and base.timeline:
             given["timeline"] = self.timeline.over(base.timeline)
         return replace(base, **given)
 
 
-def choice(kind: type[_Choice], name: str | None, what: str) -> _Choice | None:
+def choice[Choice: StrEnum](kind: type[Choice], name: str | None, what: str) -> Choice | None:
     """The member of `kind` that a user named, whatever the case."""
     return None if name is None else member_named(kind, name, what)

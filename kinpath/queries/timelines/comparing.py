@@ -42,7 +42,7 @@ class Tokens:
     classes: Ints
     """Equal for the tokens that are equal once lifted, and 0 for those that do not count."""
 
-    def translated(self, other: "Tokens", tokens: Ints) -> Ints:
+    def translated(self, other: Tokens, tokens: Ints) -> Ints:
         """The concepts of `other`'s `tokens`, in this vocabulary's numbers."""
         concepts = other.concepts[:, tokens]
         for slot, loose in enumerate(other.loose):

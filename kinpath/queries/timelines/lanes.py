@@ -26,7 +26,7 @@ class Lanes:
     """Tile by tile: the first episode of each of its timelines, then the second of each, and so on."""
 
     @staticmethod
-    def of(offsets: Ints, tokens: Ints) -> "Lanes":
+    def of(offsets: Ints, tokens: Ints) -> Lanes:
         sizes = np.diff(offsets)
         codes = np.argsort(sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable").astype(np.int32)
         codes = codes[sizes[codes] > 0]

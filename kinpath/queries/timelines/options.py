@@ -49,7 +49,7 @@ class TimelineOptions:
         if self.metric is not None:
             object.__setattr__(self, "metric", member_named(Metric, str(self.metric), "metric"))
 
-    def over(self, base: "TimelineOptions") -> "TimelineOptions":
+    def over(self, base: TimelineOptions) -> TimelineOptions:
         given = {option.name: value for option in fields(self) if (value := getattr(self, option.name)) is not None}
         return replace(base, **given)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -23,15 +23,14 @@ GAP = UNMATCHED * 2
 """The category of a long gap that counts as an episode."""
 NODE = ("id", "title", "cells", "unmatched", "imported")
 Kept = dict[str, tuple[object, object]]
-_Result = TypeVar("_Result")
 
 
-def kept(store: Kept, name: str, wanted: object, work: Callable[[], _Result]) -> _Result:
+def kept[Result](store: Kept, name: str, wanted: object, work: Callable[[], Result]) -> Result:
     """What `work` gave last time, unless that was for something other than `wanted`."""
     last = store.get(name)
     if last is None or last[0] != wanted:
         last = store[name] = wanted, work()
-    return cast("_Result", last[1])
+    return cast(Result, last[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Packed:
     """The last of each kind of thing that a query worked out from these arrays, and what it was worked out for."""
 
     @staticmethod
-    def of(episodes: pl.DataFrame, count: int, slots: tuple[str, ...] = SLOTS) -> "Packed":
+    def of(episodes: pl.DataFrame, count: int, slots: tuple[str, ...] = SLOTS) -> Packed:
         """`count` timelines, from each episode's `code`, ISO `start` and `end`, slots and node."""
         days = (pl.col(it).str.to_date("%Y-%m-%d").cast(pl.Int32).fill_null(NO_DAY) for it in ("start", "end"))
         vocabulary = episodes.select(slots).unique().sort(slots)
@@ -64,7 +63,7 @@ class Packed:
         return Packed(offsets, tokens, starts, ends, vocabulary, episodes.select(NODE))
 
     @staticmethod
-    def from_rows(collection: str, ids: pl.Series, rows: Graph) -> "Packed":
+    def from_rows(collection: str, ids: pl.Series, rows: Graph) -> Packed:
         """A timeline for each of the records `ids`, in the slots that their episodes fill."""
         owners = rows[HAS_EPISODE].select(
             key="target", code=places_in(key(collection, "") + ids, rows[HAS_EPISODE]["source"])
@@ -77,7 +76,7 @@ class Packed:
             episodes = episodes.join(_slot_cells(rows, slot), "key", "left")
         return Packed.of(episodes, len(ids), slots)
 
-    def in_slots(self, slots: tuple[str, ...]) -> "Packed":
+    def in_slots(self, slots: tuple[str, ...]) -> Packed:
         """These timelines with all of `slots`, including those that no episode fills."""
         empty = {slot: pl.lit(None, pl.String) for slot in slots if slot not in self.vocabulary}
         return replace(self, vocabulary=self.vocabulary.with_columns(**empty).select(slots), readings={})
@@ -117,7 +116,7 @@ class Packed:
     def places(self, codes: Ints) -> Ints:
         return spread(self.offsets[codes], self.sizes[codes])
 
-    def taking(self, places: Ints, sizes: Ints, *, nodes: bool = False) -> "Packed":
+    def taking(self, places: Ints, sizes: Ints, *, nodes: bool = False) -> Packed:
         """Timelines of these `sizes`, made of the episodes at `places`."""
         offsets = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
         held = self.nodes[places] if nodes else self.nodes.clear()
@@ -126,11 +125,11 @@ class Packed:
         vars(taken)["terms"] = self.terms
         return taken
 
-    def only(self, code: int, *, nodes: bool = False) -> "Packed":
+    def only(self, code: int, *, nodes: bool = False) -> Packed:
         codes = np.array([code], np.int32)
         return self.taking(self.places(codes), self.sizes[codes], nodes=nodes)
 
-    def joined(self, more: "Packed") -> "Packed":
+    def joined(self, more: Packed) -> Packed:
         both = pl.concat([self.vocabulary, more.vocabulary])
         vocabulary = both.unique(maintain_order=True)
         numbered = vocabulary.with_columns(token=pl.int_range(pl.len(), dtype=pl.Int32))
@@ -162,7 +161,7 @@ class Timelines:
     def known(self) -> Mask:
         return np.concatenate([part.sizes > 0 for _, part in self.parts()])
 
-    def joined(self, more: "Timelines") -> "Timelines":
+    def joined(self, more: Timelines) -> Timelines:
         return Timelines(self.built, more.built if self.recent is None else self.recent.joined(more.built))
 
     def parts(self) -> Iterator[tuple[int, Packed]]:

@@ -58,7 +58,9 @@ class Clusters:
 
     def _topics(self, terms: Places, weights: Floats) -> tuple[Topic, ...]:
         counts = (int(np.count_nonzero(self.found[self.matrix.rows_with(term)])) for term in terms.tolist())
-        return tuple(map(Topic, self.matrix.labels(terms), counts, (weights / weights.max(initial=1e-12)).tolist()))
+        return tuple(
+            map(Topic, self.matrix.labels(terms), counts, (weights / weights.max(initial=1e-12)).tolist(), strict=True)
+        )
 
     def _leading(self, tally: tuple[Places, Floats, Places], first: int) -> tuple[Places, Floats]:
         terms, mass, counts = tally

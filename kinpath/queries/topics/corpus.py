@@ -22,14 +22,14 @@ class Corpus:
     """For the whole collection, and for the public's part. They are handed on as texts are added."""
 
     @staticmethod
-    def of(texts: pl.Series, languages: Sequence[str]) -> "Corpus":
+    def of(texts: pl.Series, languages: Sequence[str]) -> Corpus:
         tokens = Later(Tokens.of, texts, languages)
         return Corpus(
             tokens, Later(lambda: Phrases.of(tokens.get(), fitted().table)), {True: Chances(), False: Chances()}
         )
 
     @staticmethod
-    def joined(parts: Sequence["Corpus"]) -> "Corpus":
+    def joined(parts: Sequence[Corpus]) -> Corpus:
         return Corpus(
             Later(lambda: Tokens.joined([part.tokens.get() for part in parts])),
             Later(lambda: Phrases.joined([part.phrases.get() for part in parts])),

@@ -97,7 +97,7 @@ class Graded:
     """For each record, with a stand-in where it is unknown."""
 
     @staticmethod
-    def of(collection: Collection, what: str, named: Callable[[str], str | None], table: dict[str, float]) -> "Graded":
+    def of(collection: Collection, what: str, named: Callable[[str], str | None], table: dict[str, float]) -> Graded:
         shown = {"".join(words(column.replace("_", ""))): column for column in collection.shown_columns}
         column = next((shown[name] for name in _COLUMNS[what] if name in shown), None)
         distinct, places = encode(
@@ -126,7 +126,7 @@ class Usability:
     formats: Graded
 
     @staticmethod
-    def of(collection: Collection) -> "Usability":
+    def of(collection: Collection) -> Usability:
         return Usability(
             Graded.of(collection, "licence", licence_named, OPENNESS),
             Graded.of(collection, "format", format_named, ACCESS),

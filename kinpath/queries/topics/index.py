@@ -21,7 +21,7 @@ from kinpath.queries.topics.wordlists import COMMA, STOP, WORD
 from kinpath.queries.topics.words import TITLE_WEIGHT, count_words
 
 LONGEST_SEARCH = 2_000
-_indexes: WeakKeyDictionary[Collection, "TopicIndex"] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[Collection, TopicIndex] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
@@ -111,4 +111,4 @@ def keywords_of(
     matrix = index_of(collection).matrix(ranking)
     span = matrix.weights.span(row)
     texts = matrix.spelt(np.arange(span.start, span.stop))
-    return tuple(map(Keyword, texts, matrix.weights.values[span].tolist()))
+    return tuple(map(Keyword, texts, matrix.weights.values[span].tolist(), strict=True))

@@ -28,7 +28,7 @@ class Model:
     """Boosted trees, each complete and laid out as a heap. A value above a node's threshold goes right."""
 
     @staticmethod
-    def of(steps: list[tuple[int, int, float]], trees: list[tuple[list[int], list[int], list[float]]]) -> "Model":
+    def of(steps: list[tuple[int, int, float]], trees: list[tuple[list[int], list[int], list[float]]]) -> Model:
         """Each step adds its weight to the promise of a phrase whose signal is at least its value."""
         table = np.zeros((SIGNALS, 256), np.float32)
         for signal, value, weight in steps:
@@ -42,7 +42,7 @@ class Model:
 
 @cache
 def fitted() -> Model:
-    stored = json.loads(FILE.read_text("utf-8"))
+    stored = json.loads(FILE.read_text())
     return Model.of(stored["steps"], stored["trees"])
 
 

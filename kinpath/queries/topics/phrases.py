@@ -45,7 +45,7 @@ class Phrases:
     """For each spelling of the tokens, its habits over all the texts."""
 
     @staticmethod
-    def of(tokens: Tokens, table: Weights, *, most: int | None = None, signals: int = SIGNALS) -> "Phrases":
+    def of(tokens: Tokens, table: Weights, *, most: int | None = None, signals: int = SIGNALS) -> Phrases:
         """`table[signal, value]` is what that value adds to a phrase's promise. The first `signals` are kept."""
         sizes = np.minimum(np.diff(tokens.offsets), MOST_TOKENS)
         room = np.minimum(sizes * MOST_WORDS, np.minimum(32 + sizes // 24, 128) if most is None else most)
@@ -63,7 +63,7 @@ class Phrases:
         return Phrases(offsets, *listed, totals, serials, habits(tokens, np.ones(len(sizes), np.int32)))
 
     @staticmethod
-    def joined(parts: Sequence["Phrases"]) -> "Phrases":
+    def joined(parts: Sequence[Phrases]) -> Phrases:
         if len(parts) == 1:
             return parts[0]
         keys, places = numbered(np.concatenate([part.keys for part in parts]))

@@ -139,7 +139,7 @@ def missing_keywords(collection: Collection, scheme: Scheme, first: int) -> tupl
     mass = np.bincount(matrix.weights.columns, matrix.weights.values, len(counts)).astype(np.float64)
     best = best_rows(mass, np.flatnonzero((counts > 1) & ~np.isin(matrix.keys, labels)), first)
     weights = mass[best] / mass[best].max(initial=1e-12)
-    return tuple(map(Topic, matrix.labels(best), counts[best].tolist(), weights.tolist()))
+    return tuple(map(Topic, matrix.labels(best), counts[best].tolist(), weights.tolist(), strict=True))
 
 
 def classified_under(collection: Collection, scheme: str, concept: str) -> Mask:

@@ -68,7 +68,7 @@ class Tokens:
     """Each text's language."""
 
     @staticmethod
-    def of(texts: pl.Series, languages: Sequence[str]) -> "Tokens":
+    def of(texts: pl.Series, languages: Sequence[str]) -> Tokens:
         texts = texts.fill_null("")
         batches = np.cumsum(texts.str.len_bytes().to_numpy(), dtype=np.int64) // _BATCH_BYTES
         ends = [*(np.flatnonzero(np.diff(batches)) + 1).tolist(), len(texts)]
@@ -103,7 +103,7 @@ class Tokens:
         )
 
     @staticmethod
-    def joined(parts: Sequence["Tokens"]) -> "Tokens":
+    def joined(parts: Sequence[Tokens]) -> Tokens:
         if len(parts) == 1:
             return parts[0]
         spellings = np.cumsum([0, *(len(part.keys) for part in parts)]).tolist()

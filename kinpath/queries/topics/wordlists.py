@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from functools import cache
 
+lazy from stop_words import safe_get_stop_words
+
 from kinpath.queries.language import ENGLISH_STOP_WORDS
 from kinpath.words import folded
 
@@ -118,8 +120,6 @@ def kinds_of_words(language: str) -> Mapping[str, int]:
     """The kind of each folded word of a language that is not a plain `WORD`."""
     lists = _ENGLISH
     if language != "en":
-        from stop_words import safe_get_stop_words
-
         stop_words = safe_get_stop_words(LANGUAGES[language]) if language in LANGUAGES else []
         lists = {STOP: _STOP_WORDS.get(language) or " ".join(stop_words), **_LINKS.get(language, {})}
     return {folded(word): kind for kind, words in lists.items() for word in words.split()}

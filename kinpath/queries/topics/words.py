@@ -36,7 +36,7 @@ class Sparse:
         return np.bincount(self.columns, minlength=self.width)
 
     @cached_property
-    def transposed(self) -> "Sparse":
+    def transposed(self) -> Sparse:
         """Its rows list their columns in order."""
         offsets = np.concatenate([[0], np.cumsum(self.column_sizes)])
         return Sparse(offsets, *_transpose(self.offsets, self.columns, self.values, offsets), len(self.sizes))

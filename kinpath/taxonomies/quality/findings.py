@@ -17,7 +17,7 @@ class Severity(StrEnum):
     WARNING = "warning"
     INFO = "info"
 
-    def reaches(self, least: "Severity") -> bool:
+    def reaches(self, least: Severity) -> bool:
         return list(Severity).index(self) <= list(Severity).index(least)
 
 
@@ -103,7 +103,7 @@ class QualityReport:
     findings: Page[Finding]
 
     @staticmethod
-    def of(findings: Iterable[Finding], *, first: int | None, after: str | None) -> "QualityReport":
+    def of(findings: Iterable[Finding], *, first: int | None, after: str | None) -> QualityReport:
         """Gravest first. A cursor outlives its finding, so a curator can repair one page and then turn to the next."""
         ordered = sorted(findings, key=place)
         totals, repairable = Counter(it.check for it in ordered), Counter(it.check for it in ordered if it.repair)

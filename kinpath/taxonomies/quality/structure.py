@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from kinpath.graph.schema import BROADER, RELATED, split_key
 from kinpath.kernels import Ints, Mask, kernel, rows_of
@@ -27,9 +29,6 @@ def structure_findings(scheme: Scheme, report: Reporter) -> Iterator[Finding]:
 
 
 def _components(size: int, sources: Ints, targets: Ints, connection: str) -> Ints:
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     links = coo_array((np.ones(len(sources), np.bool_), (sources, targets)), shape=(size, size))
     return ints(connected_components(links, connection=connection)[1])
 

@@ -33,7 +33,7 @@ def starter(name: str) -> SchemeContent:
     """The starter scheme called `name`, which is also its id. A concept's id is its code."""
     if name not in STARTERS:
         raise NotFound(unknown("starter scheme", name, STARTERS))
-    data = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    data = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text())
     definition = SchemeDefinition(
         costs=Costs(**data.get("costs", {})),
         order=data["order"],

@@ -139,7 +139,7 @@ class _Reader:
             try:
                 kind, target, cost = json.loads(text)
                 costs[term, kind, target] = Link(term, target, cost).cost
-            except (ValueError, TypeError, RecursionError, BadInput):
+            except ValueError, TypeError, RecursionError, BadInput:
                 raise _Unreadable(f"the kinpath:cost {text[:100]!r}") from None
         return costs
 
@@ -154,7 +154,7 @@ class _Reader:
                 given = json.loads(text)
                 costs = Costs(**given["costs"])
                 definition = SchemeDefinition(language=given["language"].strip(), order=given["order"], costs=costs)
-            except (ValueError, TypeError, LookupError, AttributeError, RecursionError, BadInput):
+            except ValueError, TypeError, LookupError, AttributeError, RecursionError, BadInput:
                 raise _Unreadable(f"the kinpath:settings {text[:100]!r}") from None
 
         about = dict.fromkeys(v.ABOUT_SCHEME, "")

@@ -26,7 +26,7 @@ class Statements:
     omitted: tuple[str, ...] = ()
 
     @staticmethod
-    def from_json(text: str | None) -> "Statements":
+    def from_json(text: str | None) -> Statements:
         stored = json.loads(text) if text else {}
         return Statements(stored.get("term"), *(tuple(stored.get(name, ())) for name in ("kept", "tied", "omitted")))
 

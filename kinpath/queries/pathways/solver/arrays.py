@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -19,25 +19,23 @@ EARLIER, NEEDED, LATER = range(3)
 NONE, ZERO, FALSE = cast("tuple[int, int, bool]", (np.int64(-1), np.int64(0), np.False_))
 """For a value that a kernel passes on. Numba would compile the callee once more for the literal -1, 0 or False."""
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def _compiled(function: _Function, **options: Any) -> _Function:
+def _compiled[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     options |= {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
-    return cast("_Function", numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 
-def lean_kernel(function: _Function) -> _Function:
+def lean_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that allocates nothing, so that its many arrays are passed on without counting references."""
     return _compiled(function)
 
 
-def inner(function: _Function) -> _Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """A lean kernel that only other kernels call. Having no Python wrapper halves the time to compile it."""
     return _compiled(function, no_cpython_wrapper=True)
 
 
-def part(function: _Function) -> _Function:
+def part[Function: Callable[..., Any]](function: Function) -> Function:
     """A piece of one kernel, compiled in its place. An inner kernel is compiled again with each kernel above it."""
     return _compiled(function, inline="always")
 

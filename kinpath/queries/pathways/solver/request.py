@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +15,6 @@ from kinpath.errors import BadInput, member_named
 from kinpath.kernels import Floats
 from kinpath.queries.pathways.solver.model import Constraints, Limit, Owner
 from kinpath.settings import Settings
-
-_Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 @dataclass(frozen=True)
@@ -106,7 +104,7 @@ def number(name: str, value: Any, *, least: float = 0, most: float = math.inf) -
     return float(value)
 
 
-def choice(kind: type[_Choice], value: object) -> _Choice:
+def choice[Choice: StrEnum](kind: type[Choice], value: object) -> Choice:
     return member_named(kind, str(value), kind.__name__.lower())
 
 

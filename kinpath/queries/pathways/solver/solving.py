@@ -18,6 +18,7 @@ from kinpath.queries.pathways.solver.ordering import arrange
 from kinpath.queries.pathways.solver.problem import Outcome, Problem, Steps, formulate
 from kinpath.queries.pathways.solver.request import Request, Row, Rule, budget_rule, choice, number, read_request
 from kinpath.settings import Settings
+lazy from kinpath.queries.pathways.solver.exact import solve_exactly
 
 
 def solve_pathway(
@@ -148,8 +149,6 @@ class _Run:
         self.seconds = min(number("time_limit", time_limit), self.settings.max_solver_seconds)
         warm_up()
         if self.method is Method.EXACT:
-            from kinpath.queries.pathways.solver.exact import solve_exactly
-
             self.solve_exactly = solve_exactly
         self.deadline = time.monotonic() + self.seconds
 

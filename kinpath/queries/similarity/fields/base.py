@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
@@ -22,14 +22,12 @@ from kinpath.words import caseless, whole_text
 
 Positive = Annotated[float, pydantic.Field(gt=0, allow_inf_nan=False)]
 Schemes = Mapping[str, Scheme]
-_Values = TypeVar("_Values", bound=Values)
-_Field = TypeVar("_Field", bound="Field[Any]")
 
 NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none", "unknown", "not known", "-", "–", "—", "?"]
 """What people write for "no value" where a number, a place or a yes or no belongs."""
 
 
-class Field(pydantic.BaseModel, Generic[_Values]):
+class Field[Held: Values](pydantic.BaseModel):
     """A field as a recipe declares it."""
 
     model_config = STRICT
@@ -71,7 +69,7 @@ class Field(pydantic.BaseModel, Generic[_Values]):
         placeholders = ["", *(spell(value) for value in self.missing_values for spell in (caseless, str.lower))]
         return cells.set(plain.is_in(placeholders).fill_null(False), None)
 
-    def read(self, cells: pl.Series) -> _Values:
+    def read(self, cells: pl.Series) -> Held:
         """A value for each cell. One that cannot be read is missing."""
         return self._read(self.cleaned(cells))
 
@@ -83,22 +81,22 @@ class Field(pydantic.BaseModel, Generic[_Values]):
         unread = cells.filter(says_something & pl.Series(~self._read(cleaned).known))
         return {cell: problem for cell in unread if (problem := self._problem(cell))}
 
-    def index(self, name: str, cells: pl.Series, schemes: Schemes) -> "Column[Any, _Values]":
+    def index(self, name: str, cells: pl.Series, schemes: Schemes) -> Column[Any, Held]:
         distinct, codes = encode(cells)
         return self._column_type()(name, self, self.read(distinct), codes, schemes)
 
-    def _read(self, cells: pl.Series) -> _Values:
+    def _read(self, cells: pl.Series) -> Held:
         raise NotImplementedError
 
     def _problem(self, cell: str) -> str | None:
         return None
 
-    def _column_type(self) -> "ColumnType[_Values]":
+    def _column_type(self) -> ColumnType[Held]:
         raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
-class Column(Generic[_Field, _Values]):
+class Column[Kind: Field[Any], Held: Values]:
     """One field of every record in a collection: each row's code, and the value behind each code.
 
     Work is done once for each code, not for each row. Some codes belong to no row (an edited record's old value, a
@@ -106,8 +104,8 @@ class Column(Generic[_Field, _Values]):
     """
 
     name: str
-    field: _Field
-    values: _Values
+    field: Kind
+    values: Held
     codes: Ints
     schemes: Schemes
     tunable: ClassVar[tuple[str, ...]] = ()
@@ -173,7 +171,7 @@ class Column(Generic[_Field, _Values]):
         """Offsets and members giving, for each code, the numbers of the values that it counts as having."""
         raise NotImplementedError
 
-    def facet(self, counts: Ints, first: int, cell_of: "CellOf") -> list[FacetValue]:
+    def facet(self, counts: Ints, first: int, cell_of: CellOf) -> list[FacetValue]:
         """The commonest values, or bands of values, when `counts` records have each code."""
         raise self.refusal("be counted by value")
 
@@ -193,6 +191,6 @@ class Column(Generic[_Field, _Values]):
         return BadInput(f"{self.name!r} is a {self.field.type} field, which cannot {what}.")
 
 
-ColumnType = type[Column[Any, _Values]]
+type ColumnType[Held: Values] = type[Column[Any, Held]]
 CellOf = Callable[[int], str]
 """Gives the text of a record that has a code."""

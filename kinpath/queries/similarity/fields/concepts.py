@@ -45,7 +45,7 @@ class ConceptsField(ListField):
     def read(self, cells: pl.Series) -> TermSets:
         return TermSets.of(cells.str.split(BETWEEN), _stored_term)
 
-    def index(self, name: str, cells: pl.Series, schemes: Schemes) -> "ConceptsColumn":
+    def index(self, name: str, cells: pl.Series, schemes: Schemes) -> ConceptsColumn:
         """Sets of one size are kept together, so that the processor can predict the loop over each set's members."""
         distinct = cells.unique(maintain_order=True)
         distinct = distinct[np.argsort(distinct.str.count_matches(BETWEEN).fill_null(0).to_numpy(), kind="stable")]

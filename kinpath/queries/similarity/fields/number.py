@@ -7,7 +7,7 @@ The range is the declared one, which values are clamped to, or else the collecti
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Generic, Literal, Self, TypeVar
+from typing import Literal, Self
 
 import numpy as np
 import polars as pl
@@ -22,7 +22,6 @@ from kinpath.queries.similarity.options import Options
 from kinpath.queries.similarity.reasons import FacetValue, FieldValue, Reason
 
 ENOUGH_TO_TRIM = 1_000
-_Field = TypeVar("_Field", bound=Field[Points])
 
 
 class NumberField(Field[Points]):
@@ -57,7 +56,7 @@ class NumberField(Field[Points]):
         return NumberColumn
 
 
-class LineColumn(PointColumn[_Field], Generic[_Field]):
+class LineColumn[Kind: Field[Points]](PointColumn[Kind]):
     """Values that lie along one line."""
 
     def distances(self, point: Floats, axes: Floats) -> Floats:

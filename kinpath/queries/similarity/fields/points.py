@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,12 +13,11 @@ from kinpath.queries.similarity.fields.base import Column, Field
 from kinpath.queries.similarity.fields.values import Points
 from kinpath.queries.similarity.options import Options, Tuning
 
-_Field = TypeVar("_Field", bound=Field[Points])
 _RESCALINGS = (1 / 8, 1 / 4, 1 / 2, 2)
 _CURVES = (0.25, 0.5, 1)
 
 
-class PointColumn(Column[_Field, Points], Generic[_Field]):
+class PointColumn[Kind: Field[Points]](Column[Kind, Points]):
     """Similarity is `max(0, 1 - distance / scale)`, and 1 if the scale is zero. A `curve` is the ratio's power."""
 
     tunable: ClassVar[tuple[str, ...]] = ("scale", "curve")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -65,10 +65,7 @@ class ListField(TermField):
         return frozenset(["", *map(caseless, self.missing_values)])
 
 
-_Field = TypeVar("_Field", bound=TermField)
-
-
-class TermColumn(Column[_Field, TermSets], Generic[_Field]):
+class TermColumn[Kind: TermField](Column[Kind, TermSets]):
     @cached_property
     def usage(self) -> Ints:
         """How many records have each term."""
@@ -128,10 +125,7 @@ class TermColumn(Column[_Field, TermSets], Generic[_Field]):
         return facet
 
 
-_Listed = TypeVar("_Listed", bound=ListField)
-
-
-class SetColumn(TermColumn[_Listed], Generic[_Listed]):
+class SetColumn[Kind: ListField](TermColumn[Kind]):
     """Maximal set similarity (Tudhope and Taylor): each term on either side takes its best closeness on the other.
 
     The similarity is the mean of those. With rarity, each term counts for `log(records / records with it)`; two sets

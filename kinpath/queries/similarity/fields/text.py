@@ -41,7 +41,7 @@ class Texts(TermSets):
     def corpus(self) -> Corpus:
         return Corpus.joined(self.parts)
 
-    def joined(self, more: TermSets) -> "Texts":
+    def joined(self, more: TermSets) -> Texts:
         assert isinstance(more, Texts)
         whole = self.corpus.tokens.ready and self.corpus.phrases.ready
         return Texts.beside(super().joined(more), *([self.corpus] if whole else self.parts), *more.parts)

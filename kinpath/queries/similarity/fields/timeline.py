@@ -48,7 +48,7 @@ class TimelineColumn(Column[TimelineField, Timelines]):
     """False for the public, who see only an episode's category, dates, title and classifications."""
 
     @staticmethod
-    def of(layout: EpisodeLayout, packed: Packed, schemes: Schemes) -> "TimelineColumn":
+    def of(layout: EpisodeLayout, packed: Packed, schemes: Schemes) -> TimelineColumn:
         field = TimelineField(layout=layout, weight=layout.weight, diagnosis=False)
         packed = packed.in_slots(layout.slots)
         return TimelineColumn(TIMELINE, field, Timelines(packed), np.arange(len(packed), dtype=np.int32), schemes)

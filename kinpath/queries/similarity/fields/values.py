@@ -29,7 +29,7 @@ class Points:
     """A row for each of the numbers and a column for each code. NaN means missing."""
 
     @staticmethod
-    def of(*axes: pl.Series) -> "Points":
+    def of(*axes: pl.Series) -> Points:
         return Points(np.stack([axis.cast(pl.Float64).to_numpy() for axis in axes]))
 
     @cached_property
@@ -37,7 +37,7 @@ class Points:
         known: Mask = ~np.isnan(self.axes[0])
         return known
 
-    def joined(self, more: "Points") -> "Points":
+    def joined(self, more: Points) -> Points:
         return Points(np.concatenate([self.axes, more.axes], axis=1))
 
 
@@ -52,7 +52,7 @@ class TermSets:
     vocabulary: pl.Series
 
     @staticmethod
-    def of(pieces: pl.Series, term: Callable[[str], str | None] | None = None) -> "TermSets":
+    def of(pieces: pl.Series, term: Callable[[str], str | None] | None = None) -> TermSets:
         """The sets made from a list of `pieces` for each code, each piece standing for `term(piece)` if any."""
         pairs = exploded(pieces)
         distinct, places = encode(pairs["piece"])
@@ -64,7 +64,7 @@ class TermSets:
         return TermSets.paired(pairs["owner"].to_numpy()[kept], members[kept], len(pieces), vocabulary)
 
     @staticmethod
-    def paired(owners: Ints, members: Ints, count: int, vocabulary: pl.Series) -> "TermSets":
+    def paired(owners: Ints, members: Ints, count: int, vocabulary: pl.Series) -> TermSets:
         """The `count` sets in which each of `owners` has the one of `members` that stands beside it."""
         entries, repeats = np.unique(owners.astype(np.int64) << 32 | members, return_counts=True)
         offsets = np.searchsorted(entries >> 32, np.arange(count + 1))
@@ -101,7 +101,7 @@ class TermSets:
         found[self.owners[terms[self.members]]] = True
         return found
 
-    def joined(self, more: "TermSets") -> "TermSets":
+    def joined(self, more: TermSets) -> TermSets:
         places = places_in(self.vocabulary, more.vocabulary)
         new = places < 0
         places[new] = len(self.vocabulary) + np.arange(new.sum())
