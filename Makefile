@@ -1,7 +1,7 @@
-# Each target does the set-up that it needs, in .venv. PYTHON must be 3.15 or later.
+# Each target does the set-up that it needs, in .venv. PYTHON must be 3.15 or later. `test` and `lint` also need Node 26.
 PYTHON ?= python3
 BIN := .venv/bin
-NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --no-audit --no-fund
+NPM := npm --no-audit --no-fund
 # Installing builds the dashboard, so a change to its source installs again.
 SOURCES := pyproject.toml constraints.txt $(shell find web/src -type f -not -name schema.d.ts)
 WEB_TOOLS := web/node_modules/.package-lock.json
@@ -39,5 +39,5 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/installed
 
-%/node_modules/.package-lock.json: %/package-lock.json | .venv/installed-dev
+%/node_modules/.package-lock.json: %/package-lock.json
 	$(NPM) --prefix $* ci

@@ -48,12 +48,16 @@ def test_a_recipe_from_notepad_works(workspace, saved, encoding, line_end, path)
         ("works.csv", 'line 2.*"double quotes"'),
         ('"works.csv"\npublic = True', "line 3.*lower case"),
         ('"works.csv"\nfields.a.weight = 0,5', "line 3.*decimal point"),
-        ('"works.csv"\nfields.a = {\ntype = "text" }', "line 3.*one line"),
     ],
 )
 def test_a_slip_in_a_recipe_is_named(saved, value, cause):
     with pytest.raises(BadFile, match=cause):
         read_recipe(saved("recipe.toml", RECIPE.format(value)), Settings())
+
+
+def test_braces_may_span_lines(saved):
+    text = RECIPE.format('"works.csv"\nfields.a = {\ntype = "text",\n}')
+    assert read_recipe(saved("recipe.toml", text), Settings()).collections["works"].fields["a"].type == "text"
 
 
 def test_a_condition_on_a_column_called_file_is_no_path(saved):

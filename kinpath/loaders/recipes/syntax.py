@@ -17,7 +17,6 @@ _SLIPS = (
     (r"=\s*(?:True|TRUE|False|FALSE|[Yy]es|[Nn]o)\b", "Write true or false, in lower case."),
     (r"=\s*[0-9]+,[0-9]", "Write a number with a decimal point and no commas."),
     (r"=\s*(?!true\b|false\b)[^\W\d]", 'Put text between "double quotes".'),
-    (r"\{[^}]*$", "What is between { and } must be on one line."),
 )
 
 
