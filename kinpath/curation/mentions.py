@@ -9,10 +9,9 @@ from kinpath.curation.visibility import ends_of
 from kinpath.graph.packing import unpack_together
 from kinpath.graph.schema import CONCEPT, EPISODE, RECORD
 from kinpath.graph.store import REVISION, Store, Stretch
-from kinpath.graph.stretches import of_revisions
+from kinpath.graph.stretches import fetched, of_revisions
 
 _MOST_ROWS = 500
-_MOST_CHARACTERS = 200_000
 _READ_TOGETHER = 128
 
 
@@ -54,7 +53,9 @@ class Mentions:
         start = revision - (revision - 1) % _READ_TOGETHER
         stop = min(start + _READ_TOGETHER, max(revision, self._latest) + 1)
         unread = [each for each in range(start, stop) if each not in self._known]
-        small = [it for it in self._store.packed(unread) if it.whole and len(it.text) <= _MOST_CHARACTERS]
+        counts = self._store.part_counts(unread)
+        short = [each for each in unread if counts.get(each, 1) == 1]
+        small = [it for it in fetched(self._store, short) if it.whole]
         self._known.update(dict.fromkeys(unread) | _mentioned(unpack_together(small, identities=True)))
 
 

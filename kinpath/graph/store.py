@@ -105,8 +105,11 @@ class Store(Protocol):
     def history(self, *, after: int = 0) -> list[Entry]:
         """The entries later than revision `after`, oldest first."""
 
+    def part_counts(self, revisions: Sequence[int]) -> dict[int, int]:
+        """By revision, how many parts of a limited size each change is stored in. Without those not in the history."""
+
     def packed(self, revisions: Sequence[int]) -> list[Packed]:
-        """In that order. Raises `NotFound` if one is not in the history."""
+        """In that order, and all in memory at once. Raises `NotFound` if one is not in the history."""
 
     def recorded(self, revision: int, tables: Sequence[Table] = TABLES) -> Recorded:
         """With only the rows of `tables`, which saves unpacking the rest."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import batched, chain
 
 import polars as pl
 
@@ -11,18 +11,18 @@ from kinpath.graph.packing import pack, unpack_together
 from kinpath.graph.schema import TABLES, Table
 from kinpath.graph.store import REVISION, Packed, Recorded, Store, Stretch
 
-_FETCHED_TOGETHER = 256
+_FETCHED_TOGETHER = 64
 _STRETCH_CHARACTERS = 4_000_000
 
 
 def stretches(store: Store, revisions: Sequence[int], tables: Sequence[Table] = TABLES) -> Iterator[Stretch]:
     """The changes with these revisions, in that order, with only the rows of `tables`."""
-    return (unpack_together(group, tables) for group in _grouped(_fetched(store, revisions)))
+    return (unpack_together(group, tables) for group in _grouped(fetched(store, revisions)))
 
 
 def scrubbed_history(store: Store, last: Recorded, scrub: Callable[[Stretch], Stretch]) -> Iterator[Packed]:
     """The store's history and then `last`, as `scrub` leaves them. Rows that it leaves alone are not packed again."""
-    for group in _grouped(chain(_fetched(store, range(1, last.entry.revision)), [pack(last)])):
+    for group in _grouped(chain(fetched(store, range(1, last.entry.revision)), [pack(last)])):
         before = unpack_together(group)
         after = scrub(before)
         if len(group) == 1:  # It may be so large that comparing would cost more than packing.
@@ -59,21 +59,29 @@ def by_revision(changes: ChangeSet) -> defaultdict[int, ChangeSet]:
     return defaultdict(ChangeSet, {revision: ChangeSet(*map(Graph, sides)) for revision, sides in frames.items()})
 
 
-def _fetched(store: Store, revisions: Sequence[int]) -> Iterator[Packed]:
-    for start in range(0, len(revisions), _FETCHED_TOGETHER):
-        yield from store.packed(revisions[start : start + _FETCHED_TOGETHER])
+def fetched(store: Store, revisions: Sequence[int]) -> Iterator[Packed]:
+    """The changes with these revisions, in that order. Only a few parts, or one large change, are read at a time."""
+    for some in batched(revisions, _FETCHED_TOGETHER, strict=False):
+        counts = defaultdict(int, store.part_counts(some))
+        for run in _runs(some, counts.__getitem__, _FETCHED_TOGETHER):
+            yield from store.packed(run)
 
 
 def _grouped(history: Iterable[Packed]) -> Iterator[list[Packed]]:
     """A change that is large, or is not kept whole, goes alone."""
-    group: list[Packed] = []
-    size = 0
-    for packed in history:
-        weight = len(packed.text) if packed.whole else _STRETCH_CHARACTERS
-        if group and size + weight > _STRETCH_CHARACTERS:
-            yield group
-            group, size = [], 0
-        group.append(packed)
-        size += weight
-    if group:
-        yield group
+    return _runs(history, lambda it: len(it.text) if it.whole else _STRETCH_CHARACTERS, _STRETCH_CHARACTERS)
+
+
+def _runs[Item](items: Iterable[Item], weigh: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
+    """Each run weighs at most `most`, or has one item."""
+    run: list[Item] = []
+    total = 0
+    for item in items:
+        weight = weigh(item)
+        if run and total + weight > most:
+            yield run
+            run, total = [], 0
+        run.append(item)
+        total += weight
+    if run:
+        yield run

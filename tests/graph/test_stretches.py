@@ -44,3 +44,18 @@ def test_an_erasure_keeps_the_changes_that_it_leaves_alone_as_they_were(store):
     store.erase(ChangeSet(removed=person), entry(4), scrub)
     assert store.packed([1, 3]) == before
     assert [sides(store.recorded(it).changes) for it in (2, 4)] == [({}, picture(records("c/2"))), ({}, {})]
+
+
+def test_large_changes_are_fetched_one_at_a_time_and_small_ones_together(store, monkeypatch):
+    commit(store, added=records("c/1"))
+    commit(store, added=records("c/2"))
+    with monkeypatch.context() as patch:
+        patch.setattr(ledger, "PART_CHARACTERS", 5)
+        commit(store, added=records("c/3"))
+        commit(store, added=records("c/4"))
+    packed, asked = store.packed, []
+    monkeypatch.setattr(store, "packed", lambda revisions: asked.append(list(revisions)) or packed(revisions))
+    assert [entry.revision for it in stretches.stretches(store, range(1, 5)) for entry in it.entries] == [1, 2, 3, 4]
+    assert asked == [[1, 2], [3], [4]]
+    with pytest.raises(NotFound, match="revision 5"):
+        list(stretches.stretches(store, [4, 5]))

@@ -102,6 +102,10 @@ class Neo4jStore:
             keys, changes = self._server.read(work)
         return [ledger.entry_of(change) for change in changes]
 
+    def part_counts(self, revisions: Sequence[int]) -> dict[int, int]:
+        changes = self._server.read(lambda transaction: read_keyed(transaction, CHANGE, list(map(str, revisions))))
+        return {change["revision"]: change["parts"] for change in changes}
+
     def packed(self, revisions: Sequence[int]) -> list[Packed]:
         if (found := self._packed(revisions)).keys() != set(revisions):
             self._settled()

@@ -106,6 +106,11 @@ class EmbeddedStore:
             rows = self._opened().select(CHANGE, "x.revision > $after", after=after)
         return sorted(map(ledger.entry_of, rows), key=lambda entry: entry.revision)
 
+    def part_counts(self, revisions: Sequence[int]) -> dict[int, int]:
+        with self._using("read"):
+            changes = self._opened().keyed(CHANGE, list(map(str, revisions)))
+        return {change["revision"]: change["parts"] for change in changes.values()}
+
     def packed(self, revisions: Sequence[int]) -> list[Packed]:
         with self._using("read"):
             keyed = self._opened().keyed
