@@ -55,3 +55,25 @@ def test_rounded_ids_and_a_list_spread_over_columns_are_pointed_out(load):
     notes = load({"t.csv": "barcode,Subject 1,Subject 2\n9.78011E+12,Pit,Rail\n9.78012E+12,Rail,Pit\n"}).notes
     assert "'9.78011E+12' were rounded" in notes[0]
     assert "'Subject 1' does not match the same one in 'Subject 2'" in notes[1]
+
+
+def test_a_name_among_names_is_no_heading(load):
+    report = load({"users.csv": "username,age,town\namy1,30,York\nbob2,41,Hull\ncarol,,\ndan77,52,York\n"})
+    assert report.collections[0].added == 4
+
+
+def test_a_stored_record_whose_cells_are_emptied_is_no_heading(workspace, load):
+    table = "id,size,kind\nP1,3,jug\nP2,4,cup\nP3,5,jug\nLoan,{}\n"
+    load({"t.csv": table.format("6,cup")})
+    [report] = load({"t.csv": table.format(",") + "Checked in March,,\n"}, delete_missing=True).collections
+    assert (report.added, report.updated, report.deleted) == (0, 1, 0)
+
+
+def test_a_stray_line_break_does_not_outvote_commas(load):
+    report = load({"t.csv": 'id,keywords\n1,"coal, pit"\n2,"coal, rail,\nsteam"\n3,"rail, pit"\n4,"steam, coal"\n'})
+    assert fields(report)["keywords"]["separator"] == ","
+
+
+def test_an_address_beside_an_email_is_a_contact_detail(load):
+    rows = "".join(f"{it},Client {it},c{it}@example.org,{it} Mill Lane,{it % 2}\n" for it in range(4))
+    assert list(fields(load({"a.csv": "id,Name,Email,Address,Working\n" + rows}))) == ["Working"]

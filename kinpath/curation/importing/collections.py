@@ -64,7 +64,7 @@ def plan_collection_import(
     name, most = file.name, settings.max_listed
     existing = snapshot.collections.get(name)
     stored = Stored(existing.definition, existing.record_graph()) if existing is not None else Stored(None, Graph())
-    table, definition, notes = _matched(file, stored.definition, delete_missing)
+    table, definition, notes = _matched(file, stored, delete_missing)
     definition, respellings = settled(definition, table, existing)
     notes += [f"The stored cells of {it.new.column!r} are respelt to match the file." for it in respellings]
 
@@ -132,8 +132,9 @@ def _only_dates(definition: Definition) -> set[str]:
     return periods.difference([definition.id], definition.hide_when, definition.show_when, others)
 
 
-def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool) -> tuple[Table, Definition, list[str]]:
+def _matched(file: CollectionFile, held: Stored, delete_missing: bool) -> tuple[Table, Definition, list[str]]:
     """The table with one row for each id, and the definition, both naming columns as the collection does."""
+    old = held.definition
     kept = old is not None and not file.declared
     definition = unsettled(old) if old is not None and kept else file.definition
     definition = revised(definition, episodes=file.definition.episodes, steps=file.definition.steps)
@@ -141,8 +142,9 @@ def _matched(file: CollectionFile, old: Definition | None, delete_missing: bool)
         definition = revised(definition, public=bool(old and old.public) if file.public == "keep" else file.public)
     stored = old.columns if old else ()
     table = numbered(file.table) if definition.id == ROW_NUMBER else file.table
-    # An id that stands alone may be that of someone with episodes or steps.
-    table = headed_as(table if definition.episodes or definition.steps else without_remarks(table), stored)
+    if not (definition.episodes or definition.steps):  # an id that stands alone may be that of someone who has those
+        table = without_remarks(table, held.rows[RECORD]["id"])
+    table = headed_as(table, stored)
     # Without the columns that hide records, a new record would be shown to the public by default.
     needed = {definition.id, *definition.hide_when, *definition.show_when}
     optional = set(stored).difference(needed) if kept else set()

@@ -67,7 +67,7 @@ def infer_collection(table: Table, schemes: Schemes, *, id: str | None = None) -
         fields[name] = PlaceField(latitude=pair[0].name, longitude=pair[1].name)
         used += pair
     left_out, chosen = {}, list[Column]()
-    of_people = sum(map(roles.holds_contacts, columns)) > 1  # elsewhere an address is a building's, and a trait
+    of_people = any(map(roles.holds_contacts, columns))  # elsewhere an address is a building's, and a trait
     # Of two columns that say the same the first is kept, so ids and lives come last.
     rest = (column for column in columns if column not in used)
     for column in sorted(rest, key=lambda column: roles.names_an_id(column) or _lives(column)):

@@ -133,7 +133,7 @@ def _separator(column: Column) -> str | None:
                 return separator
     if column.share(r'^\["') > 0:
         return ";"
-    if listing and column.share(r"\n") >= 0.02:
+    if listing and column.share(r"\n") >= max(0.02, column.share(",")):
         return "\n"
     if listing and column.share("/") >= 0.1 and column.share(",") < 0.02 and _parts_stand_alone(column, "/"):
         return "/"

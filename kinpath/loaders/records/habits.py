@@ -18,8 +18,11 @@ LISTS = "tag keyword subject topic theme genre material medium technique skill i
 _NUMBERED = re.compile(r"(.*[^\W\d_])[ _.]?\d")
 
 
-def without_remarks(table: Table) -> Table:
-    """`table` without headings and footers: words alone in a row, in a first column that otherwise holds codes."""
+def without_remarks(table: Table, stored: pl.Series | None = None) -> Table:
+    """`table` without headings and footers: words alone in a row, in a first column that otherwise holds codes.
+
+    None of the `stored` ids is one.
+    """
     frame = table.frame
     if frame.width < 3 or not all(cells.has_nulls() for cells in frame[:, 1:]):
         return table
@@ -28,8 +31,16 @@ def without_remarks(table: Table) -> Table:
     remarks = frame[:, 1:].select(pl.all_horizontal(pl.all().is_null())).to_series() & ~coded
     if not 0 < 2 * remarks.sum() < frame.height or not (coded | remarks).all():
         return table
+    if stored is not None:
+        remarks &= ~first.str.strip_chars().is_in(stored.implode())
+    # Codes share their letters. Beside names such as `amy1` and `bob2`, `carol` is one more.
+    if not remarks.any() or 2 * first.filter(coded).str.replace_all(r"\PL", "").n_unique() > coded.sum():
+        return table
     rows, example = listed(table.rows.filter(remarks).to_list()), first.filter(remarks)[0][:60]
-    note = f"Skipped {rows}, where there is only a heading or a remark, such as {example!r}."
+    note = (
+        f"Skipped {rows}, where there is only a heading or a remark, such as {example!r}. "
+        "To keep such a row as a record, fill in another of its cells."
+    )
     return replace(table, frame=frame.filter(~remarks), rows=table.rows.filter(~remarks), notes=(*table.notes, note))
 
 
