@@ -60,3 +60,21 @@ def test_the_command_takes_the_flags(run, tmp_path):
     assert "--public" in run("import", "photos.csv").out
     for flags, public in (["--public"], True), ([], True), (["--private"], False):
         assert run("import", "photos.csv", "--json", *flags).json["collections"][0]["public"] is public
+
+
+@pytest.mark.parametrize(
+    ("private", "later"),
+    [
+        ("ref,debt\nc1,40\nc2,90\n", "ref,debt\nx1,0\n"),
+        ("ref,debt\nc1,40\nc2,90\n", "ref,colour\nc1,red\nc2,blue\n"),
+        ("age,debt\n30,40\n30,90\n41,40\n", "age,debt\n20,0\n"),
+    ],
+)
+def test_a_file_that_shares_a_private_collections_name_does_not_publish_the_rest(workspace, load, private, later):
+    load({"data.csv": private})
+    with pytest.raises(BadInput, match="added to the collection 'data'"):
+        load({"data.csv": later}, public=True)
+    assert shown(workspace) == []
+    load({"data.csv": private}, public=True)
+    load({"data.csv": later}, public=True)
+    assert shown(workspace) == ["data"]
