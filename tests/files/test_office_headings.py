@@ -2,6 +2,8 @@
 
 import pytest
 
+from kinpath.errors import BadFile
+
 
 def saved(folder, name, *rows):
     (folder / name).write_text("\n".join(rows), encoding="cp1252")
@@ -56,3 +58,55 @@ def test_episodes_join_their_people_unless_those_have_some_already(workspace, tm
 def test_a_column_of_costs_that_is_not_counted_is_pointed_out(workspace, tmp_path):
     report = workspace.import_file(saved(tmp_path, "work.csv", "Client;Action;Cost (£)", "C1;Welcome;0", "C1;CV;20"))
     assert "To count 'Cost (£)' instead" in " ".join(report.notes)
+
+
+VISITS = "C1;Welcome;2024-01-13", "C1;CV;2024-01-20", "C2;Welcome;2024-02-15"
+
+
+@pytest.mark.parametrize("heading", ["Support", "Service", "Type of support", "Activity type"])
+@pytest.mark.parametrize("people", [True, False])
+def test_actions_may_be_headed_as_the_help_given(workspace, tmp_path, heading, people):
+    if people:
+        workspace.import_file(saved(tmp_path, "clients.csv", "Client Ref;In debt", "C1;Yes", "C2;No"))
+    report = workspace.import_file(saved(tmp_path, "work.csv", f"Client Ref;{heading};Date", *VISITS))
+    assert [(it.collection, it.steps) for it in report.collections] == [("clients" if people else "work", 3)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Client Ref;Service;Date", "C1;Army;2001", "C1;Army;2001", "C2;Navy;2003"),
+        ("Ticket no;Client;Service;Date", *(f"T{n};{row}" for n, row in enumerate(VISITS))),
+        ("User;Service;Rating", "U1;Bus;4", "U1;Rail;2", "U2;Bus;4"),
+    ],
+)
+def test_records_with_a_service_stay_records(workspace, tmp_path, rows):
+    [report] = workspace.import_file(saved(tmp_path, "table.csv", *rows)).collections
+    assert not report.steps and "Service" in [it.name for it in report.fields]
+
+
+def test_rows_that_mostly_share_ids_may_be_steps_or_episodes(workspace, tmp_path):
+    workspace.import_file(saved(tmp_path, "clients.csv", "Client Ref;In debt", "C1;Yes", "C2;No"))
+    with pytest.raises(BadFile, match=r"both have the id 'C1'.* a step .* an episode"):
+        workspace.import_file(saved(tmp_path, "work.csv", "Client Ref;What we did;Date", *VISITS), name="clients")
+    slip = saved(tmp_path, "clients.csv", "Client Ref;In debt", "C1;No", *(f"C{n};Yes" for n in range(9)))
+    with pytest.raises(BadFile, match=r"another column as `id`\.$"):
+        workspace.import_file(slip)
+
+
+def test_a_result_is_the_outcome_unless_it_is_part_of_the_diagnosis(workspace, tmp_path):
+    people = saved(tmp_path, "clients.csv", "Client Ref;Result", "C1;In work", "C2;Left")
+    steps = saved(tmp_path, "work.csv", "Client Ref;Action;Date", *VISITS)
+    workspace.import_file(people)
+    workspace.import_file(steps)
+    assert workspace.recommend_pathways("clients", outcomes=["In work"], first=1)[0].evidence == 1
+    recipe = "[collections.tested]", 'file = "clients.csv"', 'id = "Client Ref"', 'fields.Result.type = "category"'
+    workspace.import_file(saved(tmp_path, "tested.toml", *recipe))
+    assert not any("ended" in note for note in workspace.import_file(steps, name="tested").notes)
+
+
+@pytest.mark.parametrize("heading", ["Action", "Support"])
+def test_a_later_file_with_one_step_each_is_still_steps(cases, tmp_path, heading):
+    later = saved(tmp_path, "May.csv", f"Client Ref;{heading};Date", "C1;CV;2024-05-01")
+    [report] = cases.import_file(later, name="clients").collections
+    assert (report.updated, report.steps, report.columns) == (0, 23, ("Client Ref", "Housing", "Outcome"))

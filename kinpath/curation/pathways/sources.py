@@ -8,6 +8,8 @@ from kinpath.curation.importing.collections import CollectionFile
 from kinpath.curation.importing.people import collection_of, people_table
 from kinpath.curation.importing.planning import Request, Source
 from kinpath.loaders.episodes import SPAN_HEADERS, infer_episodes
+from kinpath.loaders.inference.columns import columns_of
+from kinpath.loaders.inference.roles import id_column
 from kinpath.loaders.recipes.writing import collection_recipe, steps_recipe
 from kinpath.loaders.steps import ActionsRecipe, StepFiles, StepsRecipe, actions_in, steps_in
 from kinpath.loaders.tables import Table
@@ -27,6 +29,14 @@ _USUAL = {
     "end": (*SPAN_HEADERS["end"], "end time"),
     "position": ("position", "order", "sequence", "step", "step number", "stage"),
 }
+_HELP = ("support", "service", "treatment", "action", "activity", "intervention")
+_LOOSE_ACTIONS = tuple(
+    form.format(word)
+    for word in _HELP
+    for form in ("{}", "{} type", "type of {}", "{} name", "{} given", "{} provided", "{} received", "{} taken")
+    if form.format(word) not in (*_USUAL["action"], "activity")
+)
+"""Headers of actions that may as well head a trait, so that the rest of the table must bear them out."""
 
 
 def without_people(request: Request, name: str, definition: Definition, files: StepFiles) -> CollectionFile:
@@ -52,6 +62,9 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
         return None
     if existing is None and request.name is None:
         existing = collection_of(request.snapshot, table.frame[roles["record"]])
+    loose = column_key(roles["action"]) in map(column_key, _LOOSE_ACTIONS)
+    if loose and not ("steps" in said or _more_steps(table, roles, existing) or _bears_out(table, roles, existing)):
+        return None
     layout = existing.definition.steps if existing is not None else None
     cost = {"cost": layout.cost} if layout and layout.cost and table.has(layout.cost) else {}
     recipe = StepsRecipe.model_validate({"file": file} | roles | cost)
@@ -61,8 +74,7 @@ def inferred_pathways(request: Request, name: str, table: Table, file: str) -> S
     if existing is not None:
         found_file = without_people(request, existing.id, existing.definition, files)
         note = f"{table.name} is read as the steps of {existing.id!r}."
-        ended = next((it for it in existing.definition.columns if column_key(it) == "outcome"), None)
-        if layout is None and ended:
+        if layout is None and (ended := _outcome_column(existing.definition)):
             definition = existing.definition.model_copy(update={"steps": StepLayout(record_outcome=ended)})
             found_file = replace(found_file, definition=definition)
             note += f" Their column {ended!r} says how each pathway ended."
@@ -87,6 +99,7 @@ def _roles(table: Table, existing: Collection | None, ids: list[str], called_ste
     usual = _USUAL | {"record": (*_USUAL["record"], *sorted(ids, key=lambda it: column_key(it) == "id"), "id")}
     if called_steps or infer_episodes(table, own.episodes if own else None) is None:
         usual["action"] += ("activity", "step") if called_steps else ("activity",)
+        usual["action"] += _LOOSE_ACTIONS
     roles: dict[str, str] = {}
     for role, names in usual.items():
         if found := [
@@ -103,7 +116,32 @@ def _roles(table: Table, existing: Collection | None, ids: list[str], called_ste
     roles.pop("position" if "start" in roles else "end", None)
     if own_id and column_key(roles["record"]) == "id":
         return {}
-    return roles if called_steps or (repeats and not own_id) else {}
+    return roles if called_steps or (repeats and not own_id) or _more_steps(table, roles, existing) else {}
+
+
+def _more_steps(table: Table, roles: dict[str, str], existing: Collection | None) -> bool:
+    """Whether it has dated actions of people who have steps already, and none of their other columns."""
+    if existing is None or existing.definition.steps is None or "start" not in roles:
+        return False
+    return not any(table.has(it) for it in existing.definition.columns if it != existing.definition.id)
+
+
+def _bears_out(table: Table, roles: dict[str, str], existing: Collection | None) -> bool:
+    """Whether someone has two actions, and the people are known, or each row has an action, an order and no id."""
+    if table.frame.select(roles["record"], roles["action"]).drop_nulls().unique().to_series().is_unique().all():
+        return False
+    if existing is not None:
+        return True
+    ordered, whole = roles.keys() & {"start", "position"}, not table.frame[roles["action"]].has_nulls()
+    return bool(ordered) and whole and id_column(columns_of(table.frame)) is None
+
+
+def _outcome_column(definition: Definition) -> str | None:
+    """A `result` that a recipe has made part of the diagnosis is a test's, and not the pathway's."""
+    headers = {column_key(it): it for it in definition.columns}
+    diagnosed = {column for field in definition.fields.values() if field.diagnosis for column in field.columns}
+    result = headers.get("result")
+    return headers.get("outcome", None if result in diagnosed else result)
 
 
 def _actions(request: Request, existing: Collection, table: Table) -> Source | None:

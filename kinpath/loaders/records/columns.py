@@ -97,9 +97,13 @@ def one_row_each(table: Table, id_column: str) -> Table:
         first, second = (repeats[id_column] == reused[0]).arg_true().head(2)
         column = next(cells.name for cells in repeats if cells[first] != cells[second])
         others = f" So do the rows of {more:,} more ids." if (more := reused.n_unique() - 1) else ""
+        events = (
+            " If each row is a step that someone took, head its columns `person`, `action` and `start`; "
+            "if an episode, `person`, `category` and `start`."
+        ) * (2 * len(reused) >= len(ids))
         raise BadFile(
             f"{table.name}: rows {rows[first]} and {rows[second]} both have the id {reused[0]!r}, but differ in "
-            f"{column!r}.{others} Give each its own id, or choose another column as `id`."
+            f"{column!r}.{others} Give each its own id, or choose another column as `id`.{events}"
         )
     kept = ids.is_first_distinct()
     note = f"Left out {listed(table.rows.filter(~kept).to_list())}, each the same as an earlier row."
