@@ -110,3 +110,21 @@ def test_a_later_file_with_one_step_each_is_still_steps(cases, tmp_path, heading
     later = saved(tmp_path, "May.csv", f"Client Ref;{heading};Date", "C1;CV;2024-05-01")
     [report] = cases.import_file(later, name="clients").collections
     assert (report.updated, report.steps, report.columns) == (0, 23, ("Client Ref", "Housing", "Outcome"))
+
+
+def test_steps_that_a_file_replaces_are_counted(cases, tmp_path):
+    later = saved(tmp_path, "May.csv", "Client Ref;Action;Date", "C1;Welcome;2024-05-01")
+    assert any("removes 1 that" in note for note in cases.import_file(later, name="clients").notes)
+
+
+def test_a_later_month_of_steps_keeps_the_months_before_it(workspace, tmp_path):
+    def after(*rows, **options):
+        file = saved(tmp_path, "work.steps.csv", "Client Ref;Action;Date", *rows)
+        workspace.import_file(file, name="clients", **options)
+        return [step.action.label for step in workspace.past_pathway("clients", "C1").steps]
+
+    workspace.import_file(saved(tmp_path, "clients.csv", "Client Ref;In debt", "C1;Yes", "C2;No"))
+    assert after(*VISITS) == ["Welcome", "CV"]
+    assert after("C1;Trial;2024-05-02") == after("C1;Trial;2024-05-02") == ["Welcome", "CV", "Trial"]
+    assert after("C2;CV;2024-05-01", "C1;Job;2024-05-09") == ["Welcome", "CV", "Job"]
+    assert after("C1;Job;2024-05-09", delete_missing=True) == ["Job"]

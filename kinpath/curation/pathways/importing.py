@@ -27,7 +27,7 @@ from kinpath.loaders.spans import unknown_people
 from kinpath.loaders.steps import STEP_COLUMNS, StepFiles
 from kinpath.queries.cells import unpack
 from kinpath.queries.pathways.layout import StepLayout
-from kinpath.queries.pathways.rows import PATHWAY_TABLES, rows_of_collection
+from kinpath.queries.pathways.rows import PATHWAY_TABLES, in_days, rows_of_collection
 from kinpath.queries.similarity.fields.base import Schemes
 from kinpath.queries.snapshot import Snapshot
 from kinpath.settings import Settings
@@ -96,15 +96,26 @@ def _one_spelling(steps: pl.DataFrame, stored: pl.Series, listed: pl.DataFrame |
 
 
 def _merged_steps(name: str, read: pl.DataFrame, held: Graph, delete_missing: bool, notes: list[str]) -> pl.DataFrame:
-    """The file's steps replace those of each person in it. What curators have added or removed stays so."""
+    """The file's steps replace those of each person in it, from its first date on.
+
+    What curators have added or removed stays so.
+    """
     same = ["record", "action", "start"]
     old = held_steps(name, held).drop("position")
     new = read.join(removed_steps(held_edits(held)), on=same, how="anti", nulls_equal=True)
     new = new.select(*STEP_COLUMNS, added=False)
-    absent = old.filter(~pl.col("added"), ~among("record", read["record"].unique()))
-    if absent.height:
-        fate = "are deleted" if delete_missing else "are kept. To remove them, ask to delete what is missing"
+    imported, in_file = old.filter(~pl.col("added")), among("record", read["record"].unique())
+    fate = "are deleted" if delete_missing else "are kept. To remove them, ask to delete what is missing"
+    if (absent := imported.filter(~in_file)).height:
         notes.append(f"It no longer has the steps of {absent['record'].n_unique():,} of the records, which {fate}.")
+    # A month's extract does not take back the months before it.
+    days = read.select(in_days("start")).to_series()
+    before = (in_days("start") < pl.lit(None if days.has_nulls() else days.min(), days.dtype)).fill_null(False)
+    if (earlier := imported.filter(in_file, before)).height:
+        notes.append(f"It begins after {earlier.height:,} of its people's stored steps, which {fate}.")
+    if dropped := imported.filter(in_file, ~before).join(read, on=["record", "action"], how="anti").height:
+        notes.append(f"It replaces its people's steps, and so removes {dropped:,} that it does not have.")
+    kept = pl.concat([earlier, absent])
     # A curator's step that comes back unchanged, as from an export, is still the curator's.
     copy, whole = pl.int_range(pl.len()).over(STEP_COLUMNS).alias("copy"), [*STEP_COLUMNS, "copy"]
     own = old.filter("added").with_columns(copy)
@@ -115,7 +126,7 @@ def _merged_steps(name: str, read: pl.DataFrame, held: Graph, delete_missing: bo
         new.join(own, on=whole, how="anti", nulls_equal=True).drop("copy"),
         pl.concat([back, added]).drop("copy"),
     )
-    return pl.concat([new, added, absent.clear() if delete_missing else absent])
+    return pl.concat([kept.clear() if delete_missing else kept, new, added])
 
 
 def _merged_actions(
