@@ -9,7 +9,6 @@ from kinpath.evaluation.agreement import Agreement
 from kinpath.evaluation.judgements import Grade, Judgement, JudgementImport
 from kinpath.evaluation.pools import Pool
 from kinpath.evaluation.requests import Ranking
-from kinpath.evaluation.trec import Qrels
 from kinpath.graph.changes import ChangeSet
 from kinpath.paging import Page, check_page_size
 from kinpath.progress import Progress, silent
@@ -64,7 +63,8 @@ class JudgingCalls(EvaluationCalls):
         self, collection: str, qrels: str, *, topics: str | None = None, judge: str | None = None
     ) -> JudgementImport:
         """Store the text of TREC qrels. Each query is a record's id or, with the text of `topics`, a search."""
-        records, read = self._granted(collection, Role.EDITOR, "judge matches"), Qrels.parse(qrels)
+        records = self._granted(collection, Role.EDITOR, "judge matches")
+        read = judgements.qrels_within_limit(qrels, self.settings)
         stored = self.judge(collection, judgements.grades_from_trec(records, read, topics), judge=judge)
         return JudgementImport(stored, sum(map(len, read.grades.values())) - stored)
 

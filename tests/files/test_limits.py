@@ -175,6 +175,12 @@ def test_some_limits_cut_and_do_not_refuse(filled, limit, setting, needed, amoun
         assert amount(filled) == min(most, needed)
 
 
+def test_too_many_qrels_are_refused_before_they_are_parsed(filled, limit):
+    limit("max_judgements", 2)
+    with pytest.raises(OverLimit, match="lines of qrels"):
+        filled.import_judgements("works", "nonsense\n" * 3)
+
+
 def test_communities_change_method_past_their_limit(filled, limit):
     for most, by_louvain in ((4, False), (5, True)):
         limit("max_louvain_size", most)
