@@ -24,7 +24,7 @@ def test_the_learner_is_ridge_logistic_regression():
     ours = logistic(features, answers).chances(features)
     for column, answer in enumerate(answers.T):
         penalty = PENALTY * np.sqrt(answer.var() / 0.1)
-        theirs = LogisticRegression(C=1 / penalty, tol=1e-8).fit(features, answer).predict_proba(features)[:, 1]
+        theirs = LogisticRegression(alpha=penalty, tol=1e-8).fit(features, answer).predict_proba(features)[:, 1]
         assert ours[:, column] == pytest.approx(theirs, abs=2e-3)
 
 
@@ -36,7 +36,7 @@ def test_the_learner_settles_on_rare_answers_that_a_feature_gives_away():
     ours = logistic(features, answers, asked).chances(features)
     for column, rows in enumerate(asked.T):
         penalty = PENALTY * np.sqrt(answers[rows, column].var() / 0.1)
-        theirs = LogisticRegression(C=1 / penalty, tol=1e-8).fit(features[rows], answers[rows, column])
+        theirs = LogisticRegression(alpha=penalty, tol=1e-8).fit(features[rows], answers[rows, column])
         assert ours[:, column] == pytest.approx(theirs.predict_proba(features)[:, 1], abs=0.02)
 
 
