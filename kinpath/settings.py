@@ -52,7 +52,7 @@ class Settings:
     fetch_timeout_seconds: int = _setting(60, "The longest that one download may take.")
     fetch_attempts: int = _setting(3, "How many times to ask for a page that fails in a way that may pass.")
     fetch_wait_seconds: int = _setting(120, "The longest wait that a host may ask for before its pages are skipped.")
-    max_judgements: int = _setting(1_000_000, "The most judgements in one collection, or lines of qrels read or written.")
+    max_judgements: int = _setting(1_000_000, "The most judgements in one collection, or lines in one file of qrels.")
     max_evaluation_queries: int = _setting(10_000, "The most queries, or rated pairs, in one evaluation.")
     max_evaluation_depth: int = _setting(1_000, "The most results ranked for each query of an evaluation.")
     max_evaluation_seconds: int = _setting(120, "The longest that an evaluation may run, for anyone but the owner.")
