@@ -42,6 +42,8 @@ READ = f"""query ($collection: ID!, $to: ID!, $edited: ID!) {{
   after: collection(id: $collection) {{ record(id: $edited) {{ title }} }} }}"""
 EDIT = """mutation ($collection: ID!, $id: ID!, $cells: JSON!, $revision: Int!) {
   editRecord(collection: $collection, id: $id, cells: $cells, expectedRevision: $revision) { revision } }"""
+SETTLING_EDITS = 750
+"""The store's log takes some 50 MB as it first fills, and reuses them. Growth is measured from then on."""
 MOST_GROWTH = 1.1
 
 
@@ -114,7 +116,10 @@ def soak(url, secret, process, outline, ids, arguments):
             last = data["revision"]
         return faults
 
-    first = edit(alone.ask("{ revision }")["revision"])["revision"]
+    first = alone.ask("{ revision }")["revision"]
+    for _ in range(SETTLING_EDITS):
+        first = edit(first)["revision"]
+    editor.milliseconds.clear()
     end, megabytes = time.monotonic() + arguments.seconds, []
     with ThreadPoolExecutor(len(readers) + 1) as pool:
         running = [pool.submit(keep_editing, first), *(pool.submit(keep_reading, n) for n in range(len(readers)))]
