@@ -127,4 +127,5 @@ def test_a_later_month_of_steps_keeps_the_months_before_it(workspace, tmp_path):
     assert after(*VISITS) == ["Welcome", "CV"]
     assert after("C1;Trial;2024-05-02") == after("C1;Trial;2024-05-02") == ["Welcome", "CV", "Trial"]
     assert after("C2;CV;2024-05-01", "C1;Job;2024-05-09") == ["Welcome", "CV", "Job"]
+    assert after("C2;CV;", "C1;Job;2024-05-09") == ["Welcome", "CV", "Job"]
     assert after("C1;Job;2024-05-09", delete_missing=True) == ["Job"]

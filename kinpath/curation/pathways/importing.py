@@ -110,7 +110,7 @@ def _merged_steps(name: str, read: pl.DataFrame, held: Graph, delete_missing: bo
         notes.append(f"It no longer has the steps of {absent['record'].n_unique():,} of the records, which {fate}.")
     # A month's extract does not take back the months before it.
     days = read.select(in_days("start")).to_series()
-    before = (in_days("start") < pl.lit(None if days.has_nulls() else days.min(), days.dtype)).fill_null(False)
+    before = (in_days("start") < pl.lit(days.min(), days.dtype)).fill_null(False)
     if (earlier := imported.filter(in_file, before)).height:
         notes.append(f"It begins after {earlier.height:,} of its people's stored steps, which {fate}.")
     if dropped := imported.filter(in_file, ~before).join(read, on=["record", "action"], how="anti").height:
